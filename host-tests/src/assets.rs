@@ -140,7 +140,7 @@ type FileOf = for<'a> fn(&'a file::SceneFile, &'a file::Object) -> Option<&'a Pa
 
 fn mesh_file<'a>(_: &file::SceneFile, object: &'a file::Object) -> Option<&'a Path> {
     match &object.shape {
-        Shape::Mesh { file } => Some(file),
+        Shape::Mesh { file, .. } => Some(file),
         _ => None,
     }
 }

@@ -26,7 +26,7 @@ pub fn scene_around(model: &Model, file: &Path, image: Image) -> SceneFile {
         })),
         scale: Some(Scale::Even(radius.recip() as f32)),
         translate: Some(center.map(|coordinate| (-coordinate / radius) as f32)),
-        ..Object::new(Shape::Mesh { file: file.into() })
+        ..Object::new(Shape::mesh(file))
     };
 
     let narrowing = (image.width as f32 / image.height as f32).min(1.0);

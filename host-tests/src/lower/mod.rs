@@ -79,7 +79,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         lights.referenced()
     ));
     scene = code!(scene.with_ambient(file.ambient));
-    scene = code!(scene.with_background(background(file.background)));
+    scene = code!(scene.with_background(background(&file.background)?));
     scene = code!(scene.with_image(image));
     let scene = listing.value(STATIC, "SCENE", "Scene<N>", "The whole scene.", scene);
 
@@ -198,11 +198,12 @@ fn shot(paths: u32, image: &file::Image, camera: &file::Camera) -> Code<Shot> {
     shot
 }
 
-fn background<'a, N: Number>(file: file::Background) -> Code<Background<'a, N>> {
-    match file {
+fn background<'a, N: Number>(file: &file::Background) -> Result<Code<Background<'a, N>>> {
+    Ok(match *file {
         file::Background::Solid { color } => code!(Background::Solid(color)),
         file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
-    }
+        file::Background::Panorama { .. } => anyhow::bail!("the core has no panorama yet"),
+    })
 }
 
 fn light(file: &file::Light) -> Code<Light> {

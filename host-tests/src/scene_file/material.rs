@@ -37,9 +37,9 @@ pub struct Material {
     pub ior: f32,
     /// Photo mode: how blurred the reflection is.
     pub roughness: f32,
-    /// Photo mode: whether glass reflects more at grazing angles.
+    /// Whether glass reflects more at grazing angles.
     pub fresnel: bool,
-    /// Photo mode: whether the surface mirrors in its colour instead of scattering it.
+    /// Whether the surface mirrors in its colour instead of scattering it.
     pub metal: bool,
 }
 

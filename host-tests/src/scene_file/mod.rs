@@ -11,8 +11,10 @@
 //! # anyhow::Ok(())
 //! ```
 
+mod background;
 mod color;
 mod document;
+mod light;
 mod material;
 mod mistake;
 mod object;
@@ -21,10 +23,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use background::Background;
 pub use color::Color;
 pub use document::{Document, Step};
+pub use light::{Light, LightSource, Spot};
 pub use material::{Checker, Mapping, Material, MaterialChoice};
-pub use object::{Object, Scale, Shape};
+pub use object::{Clip, Object, Scale, Shape};
 
 /// A point or a direction: x, y and z.
 pub type Triple = [f32; 3];
@@ -112,10 +116,12 @@ pub struct Image {
     /// Paths per pixel. Giving it turns photo mode on.
     #[serde(deserialize_with = "optional_count")]
     pub paths: Option<u32>,
-    /// Photo mode: the brightness of the whole picture.
+    /// The brightness of the whole picture.
     pub exposure: Option<f32>,
-    /// Photo mode: whether highlights fade towards white instead of clipping.
+    /// Whether highlights fade towards white instead of clipping.
     pub roll_off: bool,
+    /// The colour of a line, one pixel wide, along outlines and creases.
+    pub outline: Option<Color>,
 }
 
 impl Image {
@@ -136,6 +142,7 @@ impl Default for Image {
             paths: None,
             exposure: None,
             roll_off: false,
+            outline: None,
         }
     }
 }
@@ -181,125 +188,5 @@ impl Default for Camera {
             aperture: 0.0,
             focus: None,
         }
-    }
-}
-
-/// The `[background]` table.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(untagged, try_from = "BackgroundKeys")]
-pub enum Background {
-    /// The same colour in every direction.
-    Solid {
-        /// That colour.
-        color: Color,
-    },
-    /// A blend by (y + 1) / 2 of the ray's unit direction.
-    Gradient {
-        /// The colour straight down.
-        bottom: Color,
-        /// The colour straight up.
-        top: Color,
-    },
-}
-
-const SKY_BOTTOM: Color = Color::WHITE;
-const SKY_TOP: Color = Color([0.5, 0.7, 1.0]);
-
-impl Default for Background {
-    fn default() -> Self {
-        Self::Gradient {
-            bottom: SKY_BOTTOM,
-            top: SKY_TOP,
-        }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table of background keys")]
-struct BackgroundKeys {
-    color: Option<Color>,
-    bottom: Option<Color>,
-    top: Option<Color>,
-}
-
-impl TryFrom<BackgroundKeys> for Background {
-    type Error = &'static str;
-
-    fn try_from(keys: BackgroundKeys) -> Result<Self, Self::Error> {
-        match (keys.color, keys.bottom, keys.top) {
-            (Some(color), None, None) => Ok(Self::Solid { color }),
-            (Some(_), ..) => Err("a background has either `color`, or `bottom` and `top`"),
-            (None, bottom, top) => Ok(Self::Gradient {
-                bottom: bottom.unwrap_or(SKY_BOTTOM),
-                top: top.unwrap_or(SKY_TOP),
-            }),
-        }
-    }
-}
-
-/// A `[[light]]` table.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(try_from = "LightKeys")]
-pub struct Light {
-    /// Where the light comes from.
-    #[serde(flatten)]
-    pub source: LightSource,
-    /// Its colour and strength.
-    pub color: Color,
-    /// Photo mode: its size, which softens shadows.
-    pub radius: f32,
-    /// Photo mode: whether it weakens with the square of the distance.
-    pub falloff: bool,
-}
-
-impl Light {
-    /// A light of no size and no fall-off.
-    pub const fn new(source: LightSource, color: Color) -> Self {
-        Self {
-            source,
-            color,
-            radius: 0.0,
-            falloff: false,
-        }
-    }
-}
-
-/// Where a light comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum LightSource {
-    /// A point light here.
-    Position(Triple),
-    /// A distant light whose rays travel this way.
-    Direction(Triple),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table of light keys")]
-struct LightKeys {
-    position: Option<Triple>,
-    direction: Option<Triple>,
-    color: Option<Color>,
-    #[serde(default)]
-    radius: f32,
-    #[serde(default)]
-    falloff: bool,
-}
-
-impl TryFrom<LightKeys> for Light {
-    type Error = &'static str;
-
-    fn try_from(keys: LightKeys) -> Result<Self, Self::Error> {
-        let source = match (keys.position, keys.direction) {
-            (Some(position), None) => LightSource::Position(position),
-            (None, Some(direction)) => LightSource::Direction(direction),
-            _ => return Err("a light needs exactly one of `position` and `direction`"),
-        };
-        Ok(Self {
-            source,
-            color: keys.color.unwrap_or(Color::WHITE),
-            radius: keys.radius,
-            falloff: keys.falloff,
-        })
     }
 }

@@ -93,8 +93,37 @@ pub enum Shape {
     },
     /// A triangle whose corners run counter-clockwise when seen from outside.
     Triangle { a: Triple, b: Triple, c: Triple },
-    /// The triangles of an OBJ or STL `file`, relative to the scene file.
-    Mesh { file: PathBuf },
+    /// The triangles of a model `file`, relative to the scene file. An animated model is posed
+    /// as it is `time` seconds into `clip`; with neither key it is at rest.
+    Mesh {
+        file: PathBuf,
+        clip: Option<Clip>,
+        time: Option<f32>,
+    },
+}
+
+impl Shape {
+    /// The model in `file`, at rest.
+    pub fn mesh(file: impl Into<PathBuf>) -> Self {
+        Self::Mesh {
+            file: file.into(),
+            clip: None,
+            time: None,
+        }
+    }
+}
+
+/// The value of `clip`: one of a model's animations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(
+    untagged,
+    expecting = "expected the name of a clip, or its index from 0"
+)]
+pub enum Clip {
+    /// By its place in the model's file, counting from 0.
+    Index(usize),
+    /// By its name.
+    Name(String),
 }
 
 /// The keys that an object of this shape may have, or `None` if there is no such shape.
@@ -108,7 +137,7 @@ pub(super) fn allowed_keys(shape: &str) -> Option<Vec<&'static str>> {
         "cone" => &["base", "apex", "radius"],
         "disc" => &["center", "normal", "radius"],
         "triangle" => &["a", "b", "c"],
-        "mesh" => &["file"],
+        "mesh" => &["file", "clip", "time"],
         _ => return None,
     };
     let shared = ["material", "scale", "rotate", "translate"];
@@ -151,6 +180,8 @@ struct ObjectKeys {
     b: Option<Triple>,
     c: Option<Triple>,
     file: Option<PathBuf>,
+    clip: Option<Clip>,
+    time: Option<f32>,
     material: Option<MaterialChoice>,
     scale: Option<Scale>,
     rotate: Option<Triple>,
@@ -162,9 +193,10 @@ impl TryFrom<ObjectKeys> for Object {
 
     fn try_from(keys: ObjectKeys) -> Result<Self, Self::Error> {
         macro_rules! shape {
-            ($variant:ident: $($key:ident),+) => {
+            ($variant:ident: $($key:ident),+ $(; $($optional:ident),+)?) => {
                 Shape::$variant {
-                    $($key: keys.$key.ok_or(concat!("missing key `", stringify!($key), "`"))?),+
+                    $($key: keys.$key.ok_or(concat!("missing key `", stringify!($key), "`"))?,)+
+                    $($($optional: keys.$optional,)+)?
                 }
             };
         }
@@ -177,7 +209,7 @@ impl TryFrom<ObjectKeys> for Object {
             ShapeName::Cone => shape!(Cone: base, apex, radius),
             ShapeName::Disc => shape!(Disc: center, normal, radius),
             ShapeName::Triangle => shape!(Triangle: a, b, c),
-            ShapeName::Mesh => shape!(Mesh: file),
+            ShapeName::Mesh => shape!(Mesh: file; clip, time),
         };
         Ok(Self {
             shape,

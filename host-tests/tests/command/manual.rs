@@ -105,7 +105,7 @@ fn supply_named_files(sandbox: &Sandbox, scene: &str) {
     let scene = Document::load(&sandbox.path(scene)).unwrap().scene;
     let name = |file: &Path| file.to_str().unwrap().to_owned();
     for object in &scene.objects {
-        if let Shape::Mesh { file } = &object.shape {
+        if let Shape::Mesh { file, .. } = &object.shape {
             let is_stl = name(file).ends_with(".stl");
             sandbox.write(&name(file), if is_stl { TRIANGLE_STL } else { SQUARE_OBJ });
         }

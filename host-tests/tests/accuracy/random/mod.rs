@@ -105,8 +105,8 @@ impl Dice {
         self.between(low.ln(), high.ln()).exp()
     }
 
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.0.usize(..choices.len())]
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.0.usize(..choices.len())].clone()
     }
 
     fn vector(&mut self, low: f64, high: f64) -> DVec3 {

@@ -207,6 +207,6 @@ impl Stage<'_> {
         self.models += 1;
         let file = format!("ring-{}.obj", self.models);
         fs::write(self.folder.join(&file), text).expect("a writable folder");
-        Shape::Mesh { file: file.into() }
+        Shape::mesh(file)
     }
 }

@@ -220,6 +220,7 @@ impl<'a> Reference<'a> {
 
     fn background(&self, direction: DVec3) -> DVec3 {
         match self.scene.background {
+            Background::Panorama { .. } => panic!("the reference tracer reads no pictures"),
             Background::Solid { color } => light(color),
             Background::Gradient { bottom, top } => {
                 light(bottom).lerp(light(top), (direction.y + 1.0) / 2.0)

@@ -117,7 +117,7 @@ fn surfaces(shape: &Shape, document: &Document) -> Vec<Surface> {
             radius,
         } => vec![disc(vector(center), vector(normal), radius.into())],
         Shape::Triangle { a, b, c } => vec![triangle([a, b, c].map(vector))],
-        Shape::Mesh { ref file } => mesh(&document.resolve(file)),
+        Shape::Mesh { ref file, .. } => mesh(&document.resolve(file)),
     }
 }
 
