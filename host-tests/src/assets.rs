@@ -59,7 +59,7 @@ impl Assets {
                 Step::Key("file"),
             ];
             Model::load(&path)
-                .and_then(|model| assets.add_model(document, model, &users, inputs))
+                .and_then(|model| assets.add_model(document, &path, model, &users, inputs))
                 .map_err(|error| document.error_at(&place, error))?;
         }
         for (path, users) in users_by_file(document, texture_file) {
@@ -71,32 +71,35 @@ impl Assets {
         Ok(assets)
     }
 
-    /// Bakes `model` for the objects with the indices in `users`.
+    /// Bakes `model` for the objects with the indices in `users`. It is named after `file`.
     pub fn add_model(
         &mut self,
         document: &Document,
+        file: &Path,
         model: Model,
         users: &[usize],
         inputs: &mut Vec<PathBuf>,
     ) -> Result<()> {
         inputs.extend_from_slice(&model.material_files);
         let scene = &document.scene;
-        let has_colors = model.triangles.iter().any(|face| face.color.is_some());
+        let has_colors = model.triangles().any(|face| face.material.is_some());
         let (colored, plain): (Vec<usize>, _) = users.iter().partition(|&&user| {
             has_colors
                 && scene
                     .material_of(&scene.objects[user])
                     .is_some_and(leaves_color_open)
         });
-        for (users, palette) in [(colored, &model.colors[..]), (plain, &[])] {
-            let Some(file) = users
-                .first()
-                .and_then(|&user| mesh_file(scene, &scene.objects[user]))
-            else {
+        let colors: Vec<_> = model
+            .materials
+            .iter()
+            .map(|material| material.color)
+            .collect();
+        for (users, palette) in [(colored, &colors[..]), (plain, &[])] {
+            if users.is_empty() {
                 continue;
-            };
+            }
             let before: usize = self.meshes.iter().map(|mesh| mesh.content.triangles).sum();
-            let (count, limit) = (before + model.triangles.len(), limits::TRIANGLES);
+            let (count, limit) = (before + model.triangles().count(), limits::TRIANGLES);
             ensure!(
                 count <= limit,
                 "the scene has {count} triangles with this model, and the limit is {limit}"
@@ -181,11 +184,11 @@ fn bake(model: &Model, palette: &[file::Color]) -> Result<BakedMesh> {
         palette.len() <= most.into(),
         "it has more than {most} colours"
     );
-    let faces = model.triangles.iter().map(|triangle| Face {
+    let faces = model.triangles().map(|triangle| Face {
         corners: triangle.corners.map(Vec3::from),
         normals: triangle.normals.map(|normals| normals.map(Vec3::from)),
         color: triangle
-            .color
+            .material
             .filter(|_| !palette.is_empty())
             .map(|index| index as u16),
     });

@@ -71,7 +71,7 @@ impl Stage {
         let document = Document::new(path, framing::scene_around(&model, name, image));
         check_limits(&document)?;
         let mut assets = Assets::default();
-        assets.add_model(&document, model, &[0], inputs)?;
+        assets.add_model(&document, path, model, &[0], inputs)?;
         Ok(Self { document, assets })
     }
 

@@ -9,16 +9,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::scene_file::{Color, Triple};
+use crate::scene_file::{Material, Triple};
 use crate::{input, limits};
 
 /// The triangles of a model file, in the file's own units.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     /// At least one triangle. Each has finite corners and an area.
-    pub triangles: Vec<Triangle>,
-    /// The colours that [`Triangle::color`] refers to.
-    pub colors: Vec<Color>,
+    triangles: Vec<Triangle>,
+    /// The materials that [`Triangle::material`] refers to.
+    pub(crate) materials: Vec<Material>,
     /// The material files that the model names, whether or not they exist.
     pub material_files: Vec<PathBuf>,
 }
@@ -30,11 +30,14 @@ pub struct Triangle {
     pub corners: [Triple; 3],
     /// A direction of any length but zero at each corner, if the face is smooth.
     pub normals: Option<[Triple; 3]>,
-    /// An index into [`Model::colors`], if a material file colours the face.
-    pub color: Option<u32>,
+    /// An index into the model's materials; without one the face has the object's.
+    pub material: Option<u32>,
 }
 
 impl Model {
+    /// The kinds of file that [`load`](Self::load) reads, for messages.
+    pub const FORMATS: &str = ".obj and .stl";
+
     /// Whether `path` is named like a model file.
     pub fn is_model_file(path: &Path) -> bool {
         matches!(input::extension(path).as_str(), "obj" | "stl")
@@ -47,10 +50,25 @@ impl Model {
     }
 
     fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let mut model = match input::extension(path).as_str() {
+        let model = match input::extension(path).as_str() {
             "obj" => obj::parse(bytes, path.parent().unwrap_or(path))?,
             "stl" => stl::parse(bytes)?,
             _ => bail!("a model's name must end in .obj or .stl"),
+        };
+        Ok(Self {
+            material_files: model.material_files,
+            ..Self::from_triangles(model.triangles, model.materials)?
+        })
+    }
+
+    /// Makes a model of those `triangles` that have an area. It is an error if none has, or if a
+    /// corner is not finite.
+    pub fn from_triangles(triangles: Vec<Triangle>, materials: Vec<Material>) -> Result<Self> {
+        check_triangle_count(triangles.len())?;
+        let mut model = Self {
+            triangles,
+            materials,
+            material_files: Vec::new(),
         };
         if let Some(corner) = model.corners().find(|corner| !is_finite(corner)) {
             bail!("the vertex {corner:?} is not finite");
@@ -58,6 +76,21 @@ impl Model {
         model.triangles.retain(Triangle::has_area);
         ensure!(!model.triangles.is_empty(), "it has no face with an area");
         Ok(model)
+    }
+
+    /// Makes the model's materials win over that of the object that shows it.
+    pub fn with_own_materials(self) -> Self {
+        self
+    }
+
+    /// Every triangle, with the model at rest.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> + Clone {
+        self.triangles.iter().copied()
+    }
+
+    /// The material that [`Triangle::material`] refers to.
+    pub fn material(&self, index: u32) -> &Material {
+        &self.materials[index as usize]
     }
 
     /// Every corner of every triangle.

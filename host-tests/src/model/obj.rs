@@ -9,7 +9,7 @@ use tobj::LoadError;
 
 use super::wavefront::{split_keyword, statements};
 use super::{Model, Triangle, check_triangle_count, is_finite, mtl};
-use crate::scene_file::{Color, Triple};
+use crate::scene_file::{Color, Material, Triple};
 use crate::{input, limits};
 
 /// `tobj` holds about 100 bytes for each face of the group that it is reading.
@@ -37,13 +37,17 @@ pub fn parse(bytes: Vec<u8>, folder: &Path) -> Result<Model> {
 
     let mut model = Model {
         triangles: Vec::with_capacity(triangle_count),
-        colors: Vec::new(),
+        materials: Vec::new(),
         material_files,
     };
     let mut color_of = Vec::new();
     for material in materials {
-        color_of.push(material.diffuse.map(|_| model.colors.len() as u32));
-        model.colors.extend(material.diffuse.map(Color));
+        color_of.push(material.diffuse.map(|_| model.materials.len() as u32));
+        let matte = |color| Material {
+            color: Color(color),
+            ..Material::DEFAULT
+        };
+        model.materials.extend(material.diffuse.map(matte));
     }
     for tobj::Model { mesh, .. } in groups {
         let color = mesh.material_id.and_then(|id| color_of[id]);
@@ -140,7 +144,7 @@ fn add_faces(mesh: &tobj::Mesh, color: Option<u32>, triangles: &mut Vec<Triangle
         triangles.push(Triangle {
             corners: pick(positions),
             normals: normals.filter(|normals| normals.iter().all(is_direction)),
-            color,
+            material: color,
         });
     };
 

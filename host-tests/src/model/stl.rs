@@ -23,7 +23,7 @@ pub fn parse(bytes: Vec<u8>) -> Result<Model> {
         Ok(Triangle {
             corners: facet.vertices.map(Into::into),
             normals: None,
-            color: None,
+            material: None,
         })
     });
     Ok(Model {

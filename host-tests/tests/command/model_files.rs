@@ -25,8 +25,7 @@ fn load(name: &str, content: impl AsRef<[u8]>) -> Result<Model, String> {
 fn corners(model: Result<Model, String>) -> Vec<[[f32; 3]; 3]> {
     model
         .unwrap()
-        .triangles
-        .iter()
+        .triangles()
         .map(|triangle| triangle.corners)
         .collect()
 }
@@ -84,10 +83,7 @@ fn a_concave_polygon_keeps_its_notch_and_its_facing() {
     let outline = "v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\n";
     for (face, facing) in [("f 1 2 3 4 5 6", 1.0), ("f 1 6 5 4 3 2", -1.0)] {
         let model = load("l.obj", format!("{outline}{face}")).unwrap();
-        let areas = model
-            .triangles
-            .iter()
-            .map(|face| facing * signed_area(face));
+        let areas = model.triangles().map(|face| facing * signed_area(&face));
         assert!(areas.clone().all(|area| area > 0.0));
         assert_eq!(areas.sum::<f32>(), 3.0);
     }
@@ -97,7 +93,7 @@ fn a_concave_polygon_keeps_its_notch_and_its_facing() {
 fn only_faces_with_usable_normals_are_smooth() {
     let faces = "vn 0 0 2\nvn 0 0 0\nf 1 2 3\nf 1//1 2//1 3//1\nf 1 2 3\nf 1//2 2//2 3//2\n";
     let model = load("a.obj", format!("{VERTICES}{faces}")).unwrap();
-    let normals: Vec<_> = model.triangles.iter().map(|face| face.normals).collect();
+    let normals: Vec<_> = model.triangles().map(|face| face.normals).collect();
     assert_eq!(normals, [None, Some([[0.0, 0.0, 2.0]; 3]), None, None]);
 }
 
@@ -113,9 +109,8 @@ fn faces_take_their_colours_from_the_material_file() {
     ])
     .unwrap();
     let colors = model
-        .triangles
-        .iter()
-        .map(|face| Some(model.colors[face.color? as usize]));
+        .triangles()
+        .map(|face| Some(model.material(face.material?).color));
     assert_eq!(
         colors.collect::<Vec<_>>(),
         [
