@@ -4,6 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
 use super::{Core, Firmware};
 
@@ -42,16 +43,10 @@ impl Firmware {
     /// Runs the firmware to its end.
     pub fn run(&self) -> Result<Run> {
         let board = self.core.board();
-        let folder = tempfile::tempdir().context("cannot make a folder for the emulator")?;
-        fs::write(folder.path().join("firmware.elf"), &self.elf)?;
-        let outcome = Command::new(board.emulator)
-            .args(board.machine)
+        let (mut command, folder) = self.emulator()?;
+        let outcome = command
             // Each instruction moves the board's clock on by 1 ns, whatever the host is doing.
             .args(["-icount", "shift=0"])
-            .args(["-display", "none", "-serial", "none", "-monitor", "none"])
-            .args(["-semihosting", "-kernel", "firmware.elf"])
-            .current_dir(&folder)
-            .stdin(Stdio::null())
             .output()
             .with_context(|| format!("cannot run {}", board.emulator))?;
         ensure!(
@@ -63,6 +58,21 @@ impl Firmware {
         );
         let stream = fs::read(folder.path().join("stream"))?;
         parse(&stream).context("the firmware's report is cut short")
+    }
+
+    /// The command that runs the firmware, and the folder that it works in.
+    pub(super) fn emulator(&self) -> Result<(Command, TempDir)> {
+        let board = self.core.board();
+        let folder = tempfile::tempdir().context("cannot make a folder for the emulator")?;
+        fs::write(folder.path().join("firmware.elf"), &self.elf)?;
+        let mut command = Command::new(board.emulator);
+        command
+            .args(board.machine)
+            .args(["-display", "none", "-serial", "none", "-monitor", "none"])
+            .args(["-semihosting", "-kernel", "firmware.elf"])
+            .current_dir(&folder)
+            .stdin(Stdio::null());
+        Ok((command, folder))
     }
 }
 

@@ -46,7 +46,9 @@ global_asm!(
 pub fn ticks() -> u32 {
     let remaining: u32;
     // SAFETY: reads the timer's value register, which has no side effect.
-    unsafe { asm!("ldr {}, [{}, #4]", lateout(reg) remaining, in(reg) TIMER, options(nostack)) };
+    unsafe {
+        asm!("2: ldr {}, [{}, #4]", note_clock_read!(), lateout(reg) remaining, in(reg) TIMER, options(nostack))
+    };
     !remaining
 }
 

@@ -8,6 +8,14 @@
 //! 2. one record for each call to [`Host::report`]: ticks, a length, and that many bytes;
 //! 3. the peak use of the stack in bytes.
 
+/// Adds the address of the label `2` to a list that takes no flash. From that list, the host's
+/// profiler knows when the stopwatch runs.
+macro_rules! note_clock_read {
+    () => {
+        ".pushsection .clock_reads, \"\"\n.4byte 2b\n.popsection"
+    };
+}
+
 #[cfg_attr(target_arch = "arm", path = "arm.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
 mod cpu;
@@ -22,7 +30,7 @@ const APPLICATION_EXIT: usize = 0x2_0026;
 const RUN_TIME_ERROR: usize = 0x2_0023;
 
 /// Turns of the two-instruction loop that calibrates the clock.
-const CALIBRATION_TURNS: u32 = 2_000_000;
+const CALIBRATION_TURNS: u32 = 50_000;
 
 /// What start-up fills the stack with, to tell later how much of it was used.
 const STACK_PAINT: u32 = 0xA5C3_E197;

@@ -31,7 +31,9 @@ global_asm!(
 pub fn ticks() -> u32 {
     let ticks;
     // SAFETY: reads the timer, which has no side effect.
-    unsafe { asm!("lw {}, 0({})", lateout(reg) ticks, in(reg) TIMER, options(nostack)) };
+    unsafe {
+        asm!("2: lw {}, 0({})", note_clock_read!(), lateout(reg) ticks, in(reg) TIMER, options(nostack))
+    };
     ticks
 }
 
