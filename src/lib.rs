@@ -40,6 +40,7 @@
 //! | Drive a grey, 1-bit or e-paper panel | [`encoder`], [`Diffused`] |
 //! | Find what is under a touch | [`Pick`] |
 //! | Show a model or a texture | [`Mesh`], [`Texture`] |
+//! | Play a model's clips | [`Rig`] |
 //! | Add a shape, a pattern or a sky | [`CubeShape`], [`Pattern`], [`Sky`] |
 //! | Make a still with soft shadows and bounced light | [`Photo`] |
 //!
@@ -60,6 +61,7 @@
 //! | --- | --- | --- |
 //! | `fpu-sqrt` | on | Uses the square-root instruction on hard-float Arm: the only `unsafe` in the crate |
 //! | `defmt` | off | Implements `defmt::Format` for errors and plain data |
+//! | `mint` | off | Converts vectors, quaternions and transforms to and from `mint`'s, and so glam's and nalgebra's |
 //! | `window` | off | Lets the examples open a window. It does not change the library |
 
 #![cfg_attr(not(test), no_std)]
@@ -68,6 +70,7 @@
 
 mod graphics;
 pub mod math;
+mod motion;
 mod output;
 mod photo;
 mod pixel;
@@ -76,7 +79,9 @@ mod scene;
 mod solid;
 mod trace;
 
+pub use math::Quaternion;
 pub use math::{Color, Fixed, Hit, Native, Number, Point3, Ray, Side, Sphere, Transform, Vec3};
+pub use motion::{Clip, Curve, Flipbook, Interpolation, Joint, MotionError, Rig, Track};
 pub use output::{Diffused, OutputError, Picture, Residue, Strip, Strips, ToPicture, layout};
 pub use photo::{Photo, Shot};
 pub use pixel::{Area, Linear, Patch, PixelFn, Sink, Source, encoder};

@@ -5,10 +5,12 @@
 
 mod beam;
 mod color;
+mod conversions;
 mod fixed;
 mod float;
 mod hint;
 mod number;
+mod quaternion;
 mod ray;
 mod sphere;
 mod transform;
@@ -24,6 +26,7 @@ pub use fixed::{Fixed, FixedLevel, FixedUnit};
 pub(crate) use hint::{apart, rarely, with_copy};
 pub(crate) use number::{FINE, REACH};
 pub use number::{Level, Native, Number, Scalar, Unit};
+pub use quaternion::Quaternion;
 pub use ray::Ray;
 pub use sphere::{Hit, Side, Sphere};
 pub use transform::Transform;

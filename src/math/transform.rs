@@ -1,6 +1,6 @@
 //! Moving, turning and scaling.
 
-use super::{Point3, Vec3, sin_cos};
+use super::{Point3, Quaternion, Vec3, sin_cos};
 
 /// An affine map of space. Each step acts on the result of those before it, about the origin.
 ///
@@ -28,6 +28,13 @@ impl Transform {
     /// The map that takes the unit vectors along x, y and z to `axes`, and the origin to `origin`.
     pub const fn from_axes(axes: [Vec3; 3], origin: Point3) -> Self {
         Self { axes, origin }
+    }
+
+    /// The map that stretches by `scale`, then turns, and then moves: a node's, in glTF.
+    pub const fn from_parts(scale: Vec3, rotation: Quaternion, translation: Vec3) -> Self {
+        let [x, y, z] = rotation.axes();
+        let axes = [x.times(scale.x), y.times(scale.y), z.times(scale.z)];
+        Self::from_axes(axes, translation)
     }
 
     /// Then moves by `offset`.
@@ -61,6 +68,36 @@ impl Transform {
     pub const fn rotated_z(self, degrees: f32) -> Self {
         let (sin, cos) = sin_cos(degrees);
         self.then_axes([Vec3::new(cos, sin, 0.0), Vec3::new(-sin, cos, 0.0), Vec3::Z])
+    }
+
+    /// Then turns by a quaternion.
+    pub const fn rotated(self, rotation: Quaternion) -> Self {
+        self.then_axes(rotation.axes())
+    }
+
+    /// Then turns about `axis`, of any length but zero: counter-clockwise when it points at the
+    /// viewer.
+    pub const fn rotated_about(self, axis: Vec3, degrees: f32) -> Self {
+        self.rotated(Quaternion::about(axis, degrees))
+    }
+
+    /// The map that undoes this one, unless this one flattens space.
+    ///
+    /// ```
+    /// # use embedded_raytracer::{Point3, Transform, Vec3};
+    /// let place = Transform::IDENTITY.scaled(Vec3::new(2.0, 4.0, -1.0)).rotated_x(90.0);
+    /// let (place, point) = (place.translated(Vec3::Y), Point3::new(1.0, 2.0, 3.0));
+    /// assert_eq!(place.inverse().unwrap().point(place.point(point)), point);
+    /// assert_eq!(place.scaled(Vec3::new(1.0, 0.0, 1.0)).inverse(), None);
+    /// ```
+    pub fn inverse(&self) -> Option<Self> {
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            let (normal, spacing) = self.layers(axis);
+            normal / spacing
+        });
+        let axes = [0, 1, 2].map(|axis| Vec3::new(x[axis], y[axis], z[axis]));
+        let inverse = Self::from_axes(axes, Point3::ZERO);
+        Some(inverse.translated(-inverse.vector(self.origin))).filter(Self::is_finite)
     }
 
     /// This map followed by `next`.

@@ -1,0 +1,202 @@
+//! Putting a model's parts where a clip has them.
+
+use core::fmt;
+
+use super::{Clip, Joint};
+use crate::math::{Native, Number, Transform};
+use crate::scene::Object;
+
+/// The joints and clips of one model in a scene.
+///
+/// ```
+/// use embedded_raytracer::*;
+///
+/// const JOINTS: [Joint; 1] = [Joint::new(Vec3::ZERO, Quaternion::IDENTITY, Vec3::splat(1.0))];
+/// const UP: Curve = Curve::new(Interpolation::Linear, &[0.0, 2.0], &[0., 0., 0., 0., 4., 0.]);
+/// static CLIPS: [Clip; 1] = [Clip::new("rise", 2.0, &[Track::Translation(0, UP)])];
+/// static RIG: Rig = Rig::new(&JOINTS, &[Some(0)], &CLIPS);
+///
+/// let mut objects = [Object::sphere(Point3::ZERO, 1.0)];
+/// RIG.play("rise", 0.5, &mut objects)?;
+/// # assert_eq!(RIG.transform_of(0, &CLIPS[0], 0.5).point(Point3::ZERO), Point3::Y);
+/// # Ok::<(), MotionError>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Rig<'a, N: Number = Native> {
+    joints: &'a [Joint],
+    parts: &'a [Option<usize>],
+    /// What the model can do.
+    pub clips: &'a [Clip<'a, N>],
+    first_object: usize,
+    placement: Transform,
+}
+
+impl<'a, N: Number> Rig<'a, N> {
+    /// `parts` has, for each of the model's objects, the index of the joint that it hangs on.
+    pub const fn new(
+        joints: &'a [Joint],
+        parts: &'a [Option<usize>],
+        clips: &'a [Clip<'a, N>],
+    ) -> Self {
+        Self {
+            joints,
+            parts,
+            clips,
+            first_object: 0,
+            placement: Transform::IDENTITY,
+        }
+    }
+
+    /// Says where the model's parts start among the scene's objects, if not at 0.
+    pub const fn with_first_object(mut self, index: usize) -> Self {
+        self.first_object = index;
+        self
+    }
+
+    /// Moves, turns and scales the whole model, after the transform that it has.
+    pub const fn transformed(mut self, next: Transform) -> Self {
+        self.placement = self.placement.then(&next);
+        self
+    }
+
+    /// The clip with this name.
+    pub fn clip(&self, name: &str) -> Result<&'a Clip<'a, N>, MotionError> {
+        let found = self.clips.iter().find(|clip| clip.name == name);
+        found.ok_or(MotionError::UnknownClip)
+    }
+
+    /// Poses the model's parts among the scene's `objects`, after the clip with this `name` has
+    /// been looping for `seconds`.
+    pub fn play(
+        &self,
+        name: &str,
+        seconds: f32,
+        objects: &mut [Object<'a, N>],
+    ) -> Result<(), MotionError> {
+        let clip = self.clip(name)?;
+        self.pose(clip, clip.looped(seconds), objects)
+    }
+
+    /// Like [`play`](Self::play), but the clip runs once and then holds its last pose.
+    ///
+    /// Each part's transform is replaced, and a part that bends is replaced as a whole.
+    pub fn pose(
+        &self,
+        clip: &Clip<'a, N>,
+        seconds: f32,
+        objects: &mut [Object<'a, N>],
+    ) -> Result<(), MotionError> {
+        let needed = self.first_object.saturating_add(self.parts.len());
+        let parts = objects.get_mut(self.first_object..needed);
+        let parts = parts.ok_or(MotionError::TooFewObjects { needed })?;
+        for flipbook in clip.flipbooks {
+            if let Some((part, frame)) =
+                parts.get_mut(flipbook.part).zip(flipbook.frame_at(seconds))
+            {
+                *part = *frame;
+            }
+        }
+        for (index, part) in parts.iter_mut().enumerate() {
+            *part = part.with_transform(self.transform_of(index, clip, seconds));
+        }
+        Ok(())
+    }
+
+    /// The transform that [`pose`](Self::pose) gives a part: for an object that is to follow it,
+    /// such as a hat.
+    pub fn transform_of(&self, part: usize, clip: &Clip<'a, N>, seconds: f32) -> Transform {
+        let (mut next, mut so_far) = (self.parts.get(part).copied().flatten(), None::<Transform>);
+        while let Some(index) = next
+            && let Some(&(mut joint)) = self.joints.get(index)
+        {
+            for track in clip.tracks.iter().filter(|track| track.joint() == index) {
+                track.apply(seconds, &mut joint);
+            }
+            let step = joint.transform();
+            so_far = Some(so_far.map_or(step, |so_far| so_far.then(&step)));
+            // A parent that does not come first could close a loop.
+            next = joint.parent.filter(|&parent| parent < index);
+        }
+        so_far.map_or(self.placement, |so_far| so_far.then(&self.placement))
+    }
+}
+
+/// Why a model could not be posed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum MotionError {
+    /// None of [`Rig::clips`] has that name.
+    UnknownClip,
+    /// The slice does not reach to the model's last part. Pass all of the scene's objects.
+    TooFewObjects {
+        /// The length that is enough.
+        needed: usize,
+    },
+}
+
+impl fmt::Display for MotionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownClip => f.write_str("the model has no clip of that name"),
+            Self::TooFewObjects { needed } => write!(f, "the model needs {needed} objects"),
+        }
+    }
+}
+
+impl core::error::Error for MotionError {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Point3, Quaternion, Vec3};
+    use crate::motion::{Curve, Interpolation, Track};
+
+    const AT_REST: Joint = Joint::new(Vec3::ZERO, Quaternion::IDENTITY, Vec3::splat(1.0));
+    /// A shoulder that makes half a turn about z in two seconds, and a hand 2 along x from it.
+    const ARM: [Joint; 2] = [
+        AT_REST,
+        AT_REST
+            .with_link(Transform::IDENTITY.translated(Vec3::new(2.0, 0.0, 0.0)))
+            .with_parent(0),
+    ];
+    const TURN: Curve = Curve::new(
+        Interpolation::Linear,
+        &[0.0, 2.0],
+        &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0],
+    );
+    const CLIPS: [Clip<f32>; 1] = [Clip::new("wave", 2.0, &[Track::Rotation(0, TURN)])];
+    const RIG: Rig<f32> = Rig::new(&ARM, &[None, Some(1)], &CLIPS);
+
+    #[test]
+    fn a_part_moves_with_every_joint_above_it_and_then_with_the_model() {
+        let rig = RIG.transformed(Transform::IDENTITY.translated(Vec3::Z));
+        let place = |part| rig.transform_of(part, &CLIPS[0], 1.0).point(Point3::X);
+        assert_eq!(place(0), Point3::new(1.0, 0.0, 1.0));
+        assert!((place(1) - Point3::new(0.0, 3.0, 1.0)).length() < 1e-5);
+    }
+
+    #[test]
+    fn a_clip_loops_in_both_directions_of_time() {
+        assert_eq!([4.5, -0.5].map(|at| CLIPS[0].looped(at)), [0.5, 1.5]);
+        assert_eq!(Clip::<f32>::new("still", 0.0, &[]).looped(3.0), 0.0);
+    }
+
+    #[test]
+    fn a_wrong_name_or_too_short_a_slice_is_an_error() {
+        let objects = &mut [Object::sphere(Point3::ZERO, 1.0); 2];
+        assert_eq!(RIG.play("wave", 0.0, objects), Ok(()));
+        assert_eq!(RIG.play("run", 0.0, objects), Err(MotionError::UnknownClip));
+        assert_eq!(
+            RIG.with_first_object(1).play("wave", 0.0, objects),
+            Err(MotionError::TooFewObjects { needed: 3 })
+        );
+    }
+
+    #[test]
+    fn a_joint_that_is_its_own_parent_acts_once() {
+        let joints = [ARM[1]];
+        let transform = Rig::new(&joints, &[Some(0)], &CLIPS).transform_of(0, &CLIPS[0], 0.0);
+        assert_eq!(transform.point(Point3::ZERO), Point3::X * 2.0);
+    }
+}
