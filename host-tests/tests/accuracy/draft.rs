@@ -9,27 +9,28 @@ use fastrand::Rng;
 use image::{Rgb, RgbImage};
 
 use crate::cases::{EXPECTED, RANDOM, settings};
+use crate::in_each_number_type;
 use crate::standard::Standard;
 
-#[test]
-fn f32_draft_of_the_example_scenes_is_close_to_exact() {
-    Standard::Draft(NumberType::F32).hold(&EXPECTED);
-}
+in_each_number_type!(example_scenes_are_close_to_exact, |number| {
+    Standard::Draft(number).hold(EXPECTED.iter())
+});
 
-#[test]
-fn fixed_draft_of_the_example_scenes_is_close_to_exact() {
-    Standard::Draft(NumberType::Fixed).hold(&EXPECTED);
-}
+in_each_number_type!(random_scenes_are_close_to_exact, |number| {
+    Standard::Draft(number).hold(RANDOM.iter())
+});
 
-#[test]
-fn f32_draft_of_random_scenes_is_close_to_exact() {
-    Standard::Draft(NumberType::F32).hold(&RANDOM);
-}
-
-#[test]
-fn fixed_draft_of_random_scenes_is_close_to_exact() {
-    Standard::Draft(NumberType::Fixed).hold(&RANDOM);
-}
+// Without this, the tests above would pass for a draft that is the exact picture.
+in_each_number_type!(
+    draft_takes_shortcuts_among_meshes_groups_and_solids,
+    |number| {
+        let names = ["knot", "field", "everyday/parts", "everyday/polished"];
+        for case in EXPECTED.iter().filter(|case| names.contains(&&*case.name)) {
+            let draft = render(&case.stage, &settings(number, Quality::Draft)).unwrap();
+            assert!(draft != case.exact(number).unwrap(), "{}", case.name);
+        }
+    }
+);
 
 // In all of these scenes the eye looks down -z at a wall 32 units away, where a pixel is one unit
 // wide. What must not vanish is the only thing in the picture with no green in it.

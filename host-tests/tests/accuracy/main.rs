@@ -3,11 +3,13 @@
 //!
 //! A scene that fails leaves its pictures, and a copy of itself cut down to what makes it fail,
 //! in the folder that the message names. `SEEDS=17` or `SEEDS=1000..3000` tests other random
-//! scenes than the usual ones.
+//! scenes than the usual ones, and `SCENES=faults/` only some of the example scenes.
 
 mod cases;
 mod draft;
 mod emulated;
+mod flights;
+mod photo;
 mod random;
 mod reference;
 mod splits;
@@ -15,58 +17,61 @@ mod stack;
 mod standard;
 
 use embedded_raytracer_host::display::DisplayKind;
-use embedded_raytracer_host::render::{NumberType, Settings, render};
+use embedded_raytracer_host::render::{Settings, render};
 use embedded_raytracer_host::scene_file::{LightSource, Shape};
-use rayon::prelude::*;
 
 use cases::{EXPECTED, RANDOM};
-use reference::Reference;
 use standard::Standard;
 
 #[test]
 fn reference_tracer_draws_the_expected_pictures() {
-    EXPECTED.par_iter().for_each(|case| {
-        let drawn = Reference::new(case.stage.document()).picture();
-        // The rest lie exactly on an edge, where either side is right.
-        let verdict = standard::within(&drawn, &case.right, 1, 0.999);
-        assert_eq!(verdict, Ok(()), "{}", case.name);
-    });
+    Standard::Reference.hold(EXPECTED.iter());
 }
 
-#[test]
-fn f32_draws_the_expected_pictures() {
-    let refused = Standard::Exact(NumberType::F32).hold(&EXPECTED);
-    assert_eq!(refused, []);
-}
+/// Makes a test for each number type.
+macro_rules! in_each_number_type {
+    ($name:ident, $check:expr) => {
+        mod $name {
+            use embedded_raytracer_host::render::NumberType;
 
-#[test]
-fn fixed_draws_the_expected_pictures_or_refuses_the_two_extreme_ones() {
-    let mut refused = Standard::Exact(NumberType::Fixed).hold(&EXPECTED);
-    refused.retain(|refusal| !["hard/huge-ground", "hard/far-and-small"].contains(&refusal.name));
-    assert_eq!(refused, []);
-}
+            use super::*;
 
-#[test]
-fn f32_agrees_with_the_reference_on_random_scenes() {
-    let refused = Standard::Exact(NumberType::F32).hold(&RANDOM);
-    assert_eq!(refused, []);
-}
+            #[test]
+            fn in_f32() {
+                $check(NumberType::F32);
+            }
 
-#[test]
-fn fixed_agrees_with_the_reference_on_random_scenes_and_refuses_at_most_one_in_fifty() {
-    let refused = Standard::Exact(NumberType::Fixed).hold(&RANDOM);
-    assert!(refused.len() * 50 <= RANDOM.len(), "{refused:#?}");
+            #[test]
+            fn in_fixed() {
+                $check(NumberType::Fixed);
+            }
+        }
+    };
 }
+pub(crate) use in_each_number_type;
 
-#[test]
-fn f32_loses_no_sliver_of_an_object_or_a_shadow() {
-    Standard::Complete(NumberType::F32).hold(&RANDOM);
-}
+in_each_number_type!(example_scenes_match_the_expected_pictures, |number| {
+    Standard::Exact(number).hold(EXPECTED.iter())
+});
 
-#[test]
-fn fixed_loses_no_sliver_of_an_object_or_a_shadow() {
-    Standard::Complete(NumberType::Fixed).hold(&RANDOM);
-}
+in_each_number_type!(example_scenes_have_no_specks_cracks_or_leaks, |number| {
+    let ordinary = EXPECTED.iter().filter(|it| !it.name.starts_with("hard/"));
+    Standard::Clean(number).hold(ordinary)
+});
+
+in_each_number_type!(random_scenes_match_the_reference, |number| {
+    Standard::Exact(number).hold(RANDOM.iter())
+});
+
+in_each_number_type!(
+    random_scenes_lose_no_sliver_of_an_object_or_a_shadow,
+    |number| { Standard::Complete(number).hold(RANDOM.iter()) }
+);
+
+in_each_number_type!(
+    random_surfaces_that_touch_have_no_specks_cracks_or_leaks,
+    |number| { Standard::Clean(number).hold(cases::builds()) }
+);
 
 #[test]
 fn rgb565_is_within_one_of_its_steps_of_rgb888() {
@@ -102,6 +107,7 @@ fn random_scenes_have_every_shape_plain_and_transformed_and_every_kind_of_view()
     assert!(scenes().any(|scene| scene.camera.orthographic.is_some()));
     assert!(scenes().any(|scene| scene.camera.up == Some([0.0, 0.0, 1.0])));
     assert!(scenes().any(|scene| scene.lights.is_empty()));
+    assert!(scenes().any(|scene| scene.lights.len() >= 300));
     let mut lights = scenes().flat_map(|scene| &scene.lights);
     assert!(lights.any(|light| matches!(light.source, LightSource::Direction(_))));
 }

@@ -3,9 +3,13 @@
 //! Each is laid out on a stage a few units wide with y up, and the stage is then put into the
 //! scene at some scale, some distance from the origin and with some other axis up.
 
+mod builds;
+mod features;
 mod materials;
+mod models;
 mod objects;
 mod ordeals;
+mod pieces;
 
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -18,13 +22,15 @@ use embedded_raytracer_host::scene_file::{
 use fastrand::Rng;
 use glam::{DMat3, DQuat, DVec3};
 
-use crate::reference::Reference;
+use crate::reference::{Reference, vector};
+pub use builds::Build;
+pub use features::{Feature, materials};
 pub use ordeals::Ordeal;
 
 /// The seeds of the scenes to test: `SEEDS=17` or `SEEDS=1000..3000` replaces the usual ones.
 pub fn seeds() -> Range<u64> {
     let Ok(text) = env::var("SEEDS") else {
-        return 0..2 * BATCH;
+        return 0..ROUND;
     };
     let number = |text: &str| text.parse().expect("SEEDS is a number or a range");
     match text.split_once("..") {
@@ -33,12 +39,37 @@ pub fn seeds() -> Range<u64> {
     }
 }
 
-/// This many seeds give ordinary scenes, the next as many give ordeals, and so on in turn.
-const BATCH: u64 = 240;
+/// This many seeds give scenes of every theme, and the next as many do so again.
+const ROUND: u64 = 720;
 
-/// What is hard about the scene with this seed. Each ordeal lasts for two rounds of the casts.
-pub fn ordeal(seed: u64) -> Option<Ordeal> {
-    (seed / BATCH % 2 == 1).then(|| Ordeal::ALL[(seed % BATCH / 20) as usize])
+/// What a random scene is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Theme {
+    Plain,
+    Ordeal(Ordeal),
+    Build(Build),
+    Feature(Feature),
+}
+
+impl Theme {
+    pub fn of(seed: u64) -> Self {
+        match (seed % ROUND) as usize {
+            0..240 => Self::Plain,
+            turn @ 240..480 => Self::Ordeal(Ordeal::ALL[(turn - 240) / 20]),
+            turn @ 480..660 => Self::Build(Build::ALL[(turn - 480) / 15]),
+            turn => Self::Feature(Feature::ALL[(turn - 660) / 15]),
+        }
+    }
+}
+
+/// The name of the scene with this seed, which tells its theme.
+pub fn name(seed: u64) -> String {
+    match Theme::of(seed) {
+        Theme::Plain => format!("{seed}"),
+        Theme::Ordeal(ordeal) => format!("{seed}-{ordeal:?}"),
+        Theme::Build(build) => format!("{seed}-{build:?}"),
+        Theme::Feature(feature) => format!("{seed}-{feature:?}"),
+    }
 }
 
 /// Makes the scene with this seed, as `scene.toml` and its models in `folder`.
@@ -47,19 +78,28 @@ pub fn scene(seed: u64, folder: &Path) -> Document {
     let _ = fs::remove_dir_all(folder);
     fs::create_dir_all(folder).expect("a folder for the scene");
     let path = folder.join("scene.toml");
-    let mut dice = Dice(Rng::with_seed(seed));
+    let (theme, mut dice) = (Theme::of(seed), Dice(Rng::with_seed(seed)));
     loop {
         let mut stage = Stage::new(&mut dice, folder);
-        let mut scene = stage.scene(Cast::of(seed));
-        if let Some(ordeal) = ordeal(seed) {
-            stage.impose(ordeal, &mut scene);
+        let mut scene = match theme {
+            Theme::Build(build) => stage.build(build),
+            _ => stage.scene(Cast::of(seed)),
+        };
+        match theme {
+            Theme::Ordeal(ordeal) => stage.impose(ordeal, &mut scene),
+            Theme::Feature(feature) => stage.add(feature, &mut scene),
+            Theme::Plain | Theme::Build(_) => {}
         }
         let text = toml::to_string(&scene).expect("a scene is valid TOML");
         let document = Document::parse(&path, text.clone()).expect("a sound scene");
         let reference = Reference::new(&document);
         // Near the horizon of endless chequers, the last bit of an `f32` decides what a ray sees.
         // With several rays to a pixel, that can be more pixels than the standard leaves over.
-        let is_decidable = || scene.image.samples == 1 || reference.unsteady_share() < 0.0025;
+        // So can the rays that round coordinates put exactly on an edge.
+        let is_decidable = || match theme {
+            Theme::Build(_) => reference.unsteady_share() < 0.001,
+            _ => scene.image.samples == 1 || reference.unsteady_share() < 0.0025,
+        };
         if reference.coverage() >= 1.0 / 3.0 && is_decidable() {
             fs::write(&path, text).expect("a writable folder");
             return document;
@@ -157,7 +197,10 @@ struct Stage<'a> {
     dice: &'a mut Dice,
     place: Placement,
     folder: &'a Path,
-    models: usize,
+    /// The turn of the whole stage as `rotate` gives it, if objects are turned by that key.
+    tilt: Option<Triple>,
+    /// How many files have been written.
+    files: usize,
 }
 
 impl<'a> Stage<'a> {
@@ -185,7 +228,8 @@ impl<'a> Stage<'a> {
                 offset,
             },
             folder,
-            models: 0,
+            tilt: None,
+            files: 0,
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 use std::fmt::Write;
-use std::fs;
 
 use embedded_raytracer_host::scene_file::{MaterialChoice, Object, Scale, Shape};
 use glam::{DMat3, DVec3};
@@ -204,9 +203,6 @@ impl Stage<'_> {
             let (d, c) = (index(segment + 1, side), index(segment + 1, side + 1));
             writeln!(text, "f {a} {b} {c}\nf {a} {c} {d}").expect("a string grows");
         }
-        self.models += 1;
-        let file = format!("ring-{}.obj", self.models);
-        fs::write(self.folder.join(&file), text).expect("a writable folder");
-        Shape::mesh(file)
+        self.model(&text)
     }
 }

@@ -159,7 +159,7 @@ impl Stage<'_> {
     }
 
     /// A camera that looks at the middle of the stage.
-    fn view(&self, eye: DVec3, fov: f64) -> Camera {
+    pub(super) fn view(&self, eye: DVec3, fov: f64) -> Camera {
         Camera {
             position: self.place.point(eye),
             look_at: self.place.point(DVec3::Y * 0.8),
@@ -169,7 +169,7 @@ impl Stage<'_> {
         }
     }
 
-    fn lamp(&mut self, at: DVec3) -> Light {
+    pub(super) fn lamp(&mut self, at: DVec3) -> Light {
         let source = LightSource::Position(self.place.point(at));
         Light::new(source, self.dice.color(0.4, 1.0))
     }

@@ -1,60 +1,15 @@
 //! Where a ray meets each shape. Every shape is a list of simple surfaces.
 
-use std::path::Path;
-
-use embedded_raytracer_host::scene_file::{Document, Object, Shape};
-use glam::{DAffine3, DMat3, DVec3};
+use embedded_raytracer_host::scene_file::Shape;
+use glam::{DMat3, DVec3};
 
 use super::{Ray, vector};
 
-/// Where a ray first meets a body.
-pub struct Hit {
-    pub distance: f64,
-    /// The unit normal in the scene's space.
-    pub outward: DVec3,
-    /// A point just under the surface, in the space of the shape's geometry keys.
-    pub beneath: DVec3,
-}
+/// Neighbouring faces overlap by this share of their size, so that no ray slips between them.
+const OVERLAP: f64 = 1e-12;
 
-/// An object's geometry.
-pub struct Body {
-    surfaces: Vec<Surface>,
-    to_own_space: DAffine3,
-}
-
-impl Body {
-    pub fn new(object: &Object, document: &Document) -> Self {
-        let scale = object.scale.map_or([1.0; 3], |scale| scale.factors());
-        let turn = vector(object.rotate.unwrap_or_default()).map(f64::to_radians);
-        let to_scene = DAffine3::from_translation(vector(object.translate.unwrap_or_default()))
-            * DAffine3::from_rotation_z(turn.z)
-            * DAffine3::from_rotation_y(turn.y)
-            * DAffine3::from_rotation_x(turn.x)
-            * DAffine3::from_scale(vector(scale));
-        Self {
-            surfaces: surfaces(&object.shape, document),
-            to_own_space: to_scene.inverse(),
-        }
-    }
-
-    pub(super) fn hit(&self, ray: Ray) -> Option<Hit> {
-        let ray = Ray {
-            origin: self.to_own_space.transform_point3(ray.origin),
-            direction: self.to_own_space.transform_vector3(ray.direction),
-        };
-        let hits = self.surfaces.iter().filter_map(|surface| surface.hit(ray));
-        let (distance, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let point = ray.at(distance);
-        let depth = 1e-10 * (point.length() + ray.origin.length());
-        Some(Hit {
-            distance,
-            outward: (self.to_own_space.matrix3.transpose() * normal).normalize(),
-            beneath: point - normal.normalize() * depth,
-        })
-    }
-}
-
-enum Surface {
+/// A piece of a shape, in the space of its geometry keys.
+pub enum Surface {
     Sphere {
         center: DVec3,
         radius: f64,
@@ -77,7 +32,8 @@ enum Surface {
     },
 }
 
-fn surfaces(shape: &Shape, document: &Document) -> Vec<Surface> {
+/// The surfaces of any shape that its keys alone describe.
+pub fn surfaces(shape: &Shape) -> Vec<Surface> {
     match *shape {
         Shape::Sphere { center, radius } => vec![Surface::Sphere {
             center: vector(center),
@@ -117,7 +73,7 @@ fn surfaces(shape: &Shape, document: &Document) -> Vec<Surface> {
             radius,
         } => vec![disc(vector(center), vector(normal), radius.into())],
         Shape::Triangle { a, b, c } => vec![triangle([a, b, c].map(vector))],
-        Shape::Mesh { ref file, .. } => mesh(&document.resolve(file)),
+        _ => panic!("{shape:?} has no reference"),
     }
 }
 
@@ -138,11 +94,15 @@ fn facing(origin: DVec3, normal: DVec3, unit: f64, contains: fn(f64, f64) -> boo
 }
 
 fn quad(corner: DVec3, u: DVec3, v: DVec3) -> Surface {
-    flat(corner, u, v, |a, b| a.min(b) >= 0.0 && a.max(b) <= 1.0)
+    flat(corner, u, v, |a, b| {
+        a.min(b) >= -OVERLAP && a.max(b) <= 1.0 + OVERLAP
+    })
 }
 
-fn triangle([a, b, c]: [DVec3; 3]) -> Surface {
-    flat(a, b - a, c - a, |a, b| a.min(b) >= 0.0 && a + b <= 1.0)
+pub fn triangle([a, b, c]: [DVec3; 3]) -> Surface {
+    flat(a, b - a, c - a, |a, b| {
+        a.min(b) >= -OVERLAP && a + b <= 1.0 + OVERLAP
+    })
 }
 
 fn disc(center: DVec3, normal: DVec3, radius: f64) -> Surface {
@@ -160,32 +120,68 @@ fn wall(base: DVec3, top: DVec3, radius: f64, top_radius: f64) -> Surface {
     }
 }
 
-fn mesh(file: &Path) -> Vec<Surface> {
-    let (models, _) = tobj::load_obj(file, &tobj::GPU_LOAD_OPTIONS).expect("an OBJ file");
-    let faces = models.iter().flat_map(|tobj::Model { mesh, .. }| {
-        assert!(mesh.normals.is_empty(), "smooth meshes have no reference");
-        let (vertices, _) = mesh.positions.as_chunks();
-        let (faces, _) = mesh.indices.as_chunks();
-        let corners = |face: &[u32; 3]| face.map(|index| vector(vertices[index as usize]));
-        faces.iter().map(corners)
-    });
-    faces.map(triangle).collect()
+/// The lowest and the highest corner of the box around a shape that its keys alone describe.
+pub fn bounds(shape: &Shape) -> [DVec3; 2] {
+    let circle = |center, axis: DVec3, radius: f32| {
+        let reach = (1.0 - axis.normalize().powf(2.0)).map(|square| square.max(0.0).sqrt());
+        [-1.0, 1.0].map(|side| vector(center) + side * reach * f64::from(radius))
+    };
+    match *shape {
+        Shape::Sphere { center, radius } => {
+            [-radius, radius].map(|reach| vector(center) + f64::from(reach))
+        }
+        Shape::Plane { .. } => [DVec3::NEG_INFINITY, DVec3::INFINITY],
+        Shape::Quad { corner, u, v } => {
+            let [corner, u, v] = [corner, u, v].map(vector);
+            around([corner, corner + u, corner + v, corner + u + v])
+        }
+        Shape::Box { min, max } => [min, max].map(vector),
+        Shape::Cylinder { base, top, radius } => {
+            let caps = [base, top].map(|cap| circle(cap, vector(top) - vector(base), radius));
+            around(caps.concat())
+        }
+        Shape::Cone { base, apex, radius } => {
+            let [low, high] = circle(base, vector(apex) - vector(base), radius);
+            around([low, high, vector(apex)])
+        }
+        Shape::Disc {
+            center,
+            normal,
+            radius,
+        } => circle(center, vector(normal), radius),
+        Shape::Triangle { a, b, c } => around([a, b, c].map(vector)),
+        _ => panic!("{shape:?} has no reference"),
+    }
+}
+
+/// The lowest and the highest corner of the box around some points.
+pub fn around(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    let grow = |[low, high]: [DVec3; 2], point| [low.min(point), high.max(point)];
+    let empty = [DVec3::INFINITY, DVec3::NEG_INFINITY];
+    points.into_iter().fold(empty, grow)
+}
+
+/// Whether the line of a ray passes through the ball around a box.
+pub fn passes_near([low, high]: [DVec3; 2], ray: Ray) -> bool {
+    let aside = ((low + high) / 2.0 - ray.origin).cross(ray.direction);
+    // The ball is a little too large, and the box of a plane gives NaN.
+    let reach = 0.26 * low.distance_squared(high) * ray.direction.length_squared();
+    aside.length_squared().partial_cmp(&reach) != Some(std::cmp::Ordering::Greater)
 }
 
 impl Surface {
-    /// The distance to the first point ahead of the ray, and a vector that points outward there.
-    fn hit(&self, ray: Ray) -> Option<(f64, DVec3)> {
+    /// Reports each point ahead of the ray: its distance, and a vector that points outward there.
+    pub fn cross(&self, ray: Ray, mut report: impl FnMut(f64, DVec3)) {
         let direction = ray.direction;
         match *self {
             Self::Sphere { center, radius } => {
                 let start = ray.origin - center;
-                let distance = roots_ahead(
+                let roots = roots_ahead(
                     direction.length_squared(),
                     start.dot(direction),
                     start.length_squared() - radius * radius,
-                )
-                .next()?;
-                Some((distance, ray.at(distance) - center))
+                );
+                roots.for_each(|distance| report(distance, ray.at(distance) - center));
             }
             Self::Flat {
                 origin,
@@ -195,8 +191,9 @@ impl Surface {
             } => {
                 let distance = (origin - ray.origin).dot(normal) / direction.dot(normal);
                 let place = to_coordinates * (ray.at(distance) - origin);
-                let found = distance > 0.0 && distance.is_finite() && contains(place.x, place.y);
-                found.then_some((distance, normal))
+                if distance > 0.0 && distance.is_finite() && contains(place.x, place.y) {
+                    report(distance, normal);
+                }
             }
             Self::Wall {
                 base,
@@ -211,14 +208,17 @@ impl Surface {
                 let drift = direction.reject_from_normalized(axis);
                 let girth = radius + flare * start.dot(axis);
                 let growth = flare * direction.dot(axis);
-                let distance = roots_ahead(
+                let roots = roots_ahead(
                     drift.length_squared() - growth * growth,
                     offset.dot(drift) - girth * growth,
                     offset.length_squared() - girth * girth,
-                )
-                .find(|&root| (0.0..=length).contains(&(ray.at(root) - base).dot(axis)))?;
-                let radial = (offset + drift * distance).normalize();
-                Some((distance, radial - axis * flare))
+                );
+                for distance in roots {
+                    if (0.0..=length).contains(&(ray.at(distance) - base).dot(axis)) {
+                        let radial = (offset + drift * distance).normalize();
+                        report(distance, radial - axis * flare);
+                    }
+                }
             }
         }
     }
