@@ -11,7 +11,7 @@ use image::RgbImage;
 
 use crate::model::Model;
 use crate::scene_file::{self as file, Document, Shape, Step};
-use crate::{limits, picture};
+use crate::{limits, made, picture};
 
 /// The contents of a file that the scene names.
 #[derive(Clone, Debug)]
@@ -45,6 +45,8 @@ pub struct Assets {
     pub mesh_of: HashMap<usize, usize>,
     /// An index into `textures`, by the index of an object that has one.
     pub texture_of: HashMap<usize, usize>,
+    /// What the files hold that is left out.
+    pub warnings: Vec<String>,
 }
 
 impl Assets {
@@ -61,6 +63,12 @@ impl Assets {
             Model::load(&path)
                 .and_then(|model| assets.add_model(document, &path, model, &users, inputs))
                 .map_err(|error| document.error_at(&place, error))?;
+        }
+        for made in made::models(document, inputs)? {
+            assets
+                .add_model(document, &made.name, made.model, &made.users, inputs)
+                .map_err(|error| document.object_error(made.users[0], "shape", error))?;
+            assets.warnings.extend(made.warnings);
         }
         for (path, users) in users_by_file(document, texture_file) {
             inputs.push(path.clone());
@@ -87,7 +95,7 @@ impl Assets {
             has_colors
                 && scene
                     .material_of(&scene.objects[user])
-                    .is_some_and(leaves_color_open)
+                    .is_some_and(file::Material::leaves_color_open)
         });
         let colors: Vec<_> = model
             .materials
@@ -143,7 +151,7 @@ type FileOf = for<'a> fn(&'a file::SceneFile, &'a file::Object) -> Option<&'a Pa
 
 fn mesh_file<'a>(_: &file::SceneFile, object: &'a file::Object) -> Option<&'a Path> {
     match &object.shape {
-        Shape::Mesh { file, .. } => Some(file),
+        Shape::Mesh { file, .. } if !object.is_made() => Some(file),
         _ => None,
     }
 }
@@ -167,14 +175,6 @@ fn users_by_file(document: &Document, file_of: FileOf) -> Vec<(PathBuf, Vec<usiz
         files[position].1.push(user);
     }
     files
-}
-
-/// Whether a material has no colour of its own to take the place of a model's.
-fn leaves_color_open(material: &file::Material) -> bool {
-    material.color == file::Color::WHITE
-        && material.checker.is_none()
-        && material.texture.is_none()
-        && !material.normals
 }
 
 /// With an empty `palette`, every face takes the colour of the object's material.

@@ -10,6 +10,7 @@ mod framing;
 mod input;
 pub mod limits;
 mod lower;
+pub mod made;
 pub mod model;
 pub mod output;
 pub mod picture;

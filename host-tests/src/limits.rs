@@ -14,6 +14,27 @@ pub const TRIANGLES: usize = 4_000_000;
 /// Corners of one polygon in a model.
 pub const POLYGON_CORNERS: usize = 65_536;
 
+/// Bytes in an SVG file.
+pub const SVG_FILE_BYTES: u64 = 16 << 20;
+
+/// Elements, comments and pieces of text in an SVG file.
+pub const SVG_NODES: u32 = 200_000;
+
+/// Filled paths in an SVG file.
+pub const PATHS: u64 = 4096;
+
+/// Lines and curves in one extrusion or text.
+pub const PATH_SEGMENTS: u64 = 100_000;
+
+/// Bytes in a font file.
+pub const FONT_FILE_BYTES: u64 = 128 << 20;
+
+/// Characters in one text.
+pub const CHARACTERS: u64 = 2000;
+
+/// Triangles in a mesh that is cut, and in all the cutters of one object.
+pub const CUTTING_TRIANGLES: u64 = 500_000;
+
 /// Pixels in a picture.
 pub const PIXELS: u64 = 8192 * 8192;
 

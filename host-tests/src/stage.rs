@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::assets::Assets;
 use crate::model::Model;
-use crate::scene_file::{Color, Document, Image, SceneFile, Step};
+use crate::scene_file::{Document, Image, SceneFile, Step};
 use crate::{framing, limits};
 
 /// Settings that take the place of those in the scene file.
@@ -75,25 +75,19 @@ impl Stage {
         Ok(Self { document, assets })
     }
 
-    /// Why the picture will hardly be what the user expects, if there is a plain reason.
-    pub fn warning(&self) -> Option<&'static str> {
-        let scene = self.scene();
-        let mut materials = scene
-            .objects
-            .iter()
-            .filter_map(|object| scene.material_of(object));
-        let is_unlit = scene.lights.is_empty()
-            && scene.ambient == Color::BLACK
-            && scene.image.paths.is_none()
-            && materials.all(|material| {
-                (material.emit, material.reflect, material.transmit) == (Color::BLACK, 0.0, 0.0)
-                    && !material.normals
-            });
-        if scene.objects.is_empty() {
-            Some("the scene has no objects")
-        } else {
-            is_unlit.then_some("the scene has no light, so its objects are black")
+    /// Why the picture will hardly be what the user expects, as far as there are plain reasons.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_scene = self.scene().warnings().into_iter();
+        let path = self.document.path().display();
+        let mut warnings: Vec<_> = of_scene
+            .map(|warning| format!("{path}: {warning}"))
+            .collect();
+        for warning in &self.assets.warnings {
+            if !warnings.contains(warning) {
+                warnings.push(warning.clone());
+            }
         }
+        warnings
     }
 
     pub(crate) fn assets(&self) -> &Assets {

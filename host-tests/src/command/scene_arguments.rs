@@ -40,8 +40,8 @@ impl SceneArguments {
                 "warning: {missing} is missing, so its colours are not used"
             ));
         }
-        if let Some(warning) = stage.warning() {
-            note(format_args!("warning: {}: {warning}", self.scene.display()));
+        for warning in stage.warnings() {
+            note(format_args!("warning: {warning}"));
         }
         Ok(stage)
     }

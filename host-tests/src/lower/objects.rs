@@ -52,7 +52,13 @@ impl<'a, N: Number> Lowering<'a, N> {
                 code!(Object::solid(code!($($shape)*).borrowed(self.arena)))
             };
         }
-        match self.stage.scene().objects[index].shape {
+        let object = &self.stage.scene().objects[index];
+        if object.is_made() {
+            return code!(Object::solid(
+                self.mesh(self.stage.assets().mesh_of[&index])
+            ));
+        }
+        match object.shape {
             Shape::Sphere { center, radius } => code!(Object::sphere(point(center), radius)),
             Shape::Plane { point: on, normal } => code!(Object::plane(point(on), normal)),
             Shape::Quad { corner, u, v } => code!(Object::quad(point(corner), u, v)),
@@ -69,7 +75,7 @@ impl<'a, N: Number> Lowering<'a, N> {
                 radius,
             } => solid!(Disc::new(point(center), normal, radius)),
             Shape::Triangle { a, b, c } => solid!(Triangle::new(point(a), point(b), point(c))),
-            Shape::Mesh { .. } => code!(Object::solid(
+            Shape::Mesh { .. } | Shape::Made(_) => code!(Object::solid(
                 self.mesh(self.stage.assets().mesh_of[&index])
             )),
         }

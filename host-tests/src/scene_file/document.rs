@@ -109,20 +109,9 @@ impl Document {
     /// Checks that every object's material exists, and has one way at most of varying its colour.
     pub fn check_materials(&self) -> Result<()> {
         for (index, object) in self.scene.objects.iter().enumerate() {
-            let cause = match (self.scene.material_of(object), &object.material) {
-                (None, Some(MaterialChoice::Named(name))) => {
-                    let known: Vec<_> = self.scene.materials.keys().collect();
-                    format!("unknown material {name:?}; those under [material] are {known:?}")
-                }
-                (Some(material), _)
-                    if material.texture.is_some()
-                        && (material.checker.is_some() || material.normals) =>
-                {
-                    "a material with a `texture` cannot have `checker` or `normals`".into()
-                }
-                _ => continue,
-            };
-            return Err(self.material_error(index, "texture", cause));
+            self.scene
+                .checked_material_of(object)
+                .map_err(|cause| self.material_error(index, "texture", cause))?;
         }
         Ok(())
     }
@@ -138,10 +127,7 @@ fn deserialize(text: &str) -> Result<SceneFile, Mistake> {
     let root = parse_tree(text)?;
     check_single_tables(&root)?;
     check_numbers(&root)?;
-    let objects = root.get_ref().get("object");
-    if let Some(objects) = objects.and_then(|list| list.get_ref().as_array()) {
-        objects.iter().try_for_each(check_object_keys)?;
-    }
+    check_objects(root.get_ref().get("object"))?;
     Ok(SceneFile::deserialize(ValueDeserializer::from(root))?)
 }
 
@@ -197,6 +183,14 @@ fn check_numbers(value: &Spanned<DeValue>) -> Result<(), Mistake> {
     }
 }
 
+fn check_objects(list: Option<&Spanned<DeValue>>) -> Result<(), Mistake> {
+    let objects = list.and_then(|list| list.get_ref().as_array());
+    objects
+        .into_iter()
+        .flatten()
+        .try_for_each(check_object_keys)
+}
+
 /// Refuses keys that do not belong to the object's shape. Serde reports every other mistake.
 fn check_object_keys(object: &Spanned<DeValue>) -> Result<(), Mistake> {
     if let Some(table) = object.get_ref().as_table()
@@ -210,7 +204,7 @@ fn check_object_keys(object: &Spanned<DeValue>) -> Result<(), Mistake> {
         let cause = format!("unknown key `{key}` for a {shape}, expected one of `{allowed}`");
         return Err(Mistake::at(key, cause));
     }
-    Ok(())
+    check_objects(object.get_ref().get("subtract"))
 }
 
 /// Where each step towards `place` leads, for as many of them as the text has.

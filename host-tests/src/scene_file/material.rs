@@ -61,6 +61,14 @@ impl Material {
         fresnel: false,
         metal: false,
     };
+
+    /// Whether it has no colour of its own to take the place of a model's.
+    pub fn leaves_color_open(&self) -> bool {
+        self.color == Color::WHITE
+            && self.checker.is_none()
+            && self.texture.is_none()
+            && !self.normals
+    }
 }
 
 impl Default for Material {

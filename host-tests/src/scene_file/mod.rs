@@ -15,18 +15,22 @@ mod background;
 mod color;
 mod document;
 mod light;
+mod made;
 mod material;
 mod mistake;
 mod object;
+mod warnings;
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use background::Background;
 pub use color::Color;
 pub use document::{Document, Step};
 pub use light::{Light, LightSource, Spot};
+pub use made::Made;
 pub use material::{Checker, Mapping, Material, MaterialChoice};
 pub use object::{Clip, Object, Scale, Shape};
 
@@ -65,6 +69,22 @@ impl SceneFile {
             Some(MaterialChoice::Inline(material)) => Some(material),
             Some(MaterialChoice::Named(name)) => self.materials.get(name),
         }
+    }
+
+    /// The same, if that material exists and has one way at most of varying its colour.
+    pub fn checked_material_of<'a>(&'a self, object: &'a Object) -> Result<&'a Material> {
+        if let Some(MaterialChoice::Named(name)) = &object.material
+            && !self.materials.contains_key(name)
+        {
+            let known: Vec<_> = self.materials.keys().collect();
+            bail!("unknown material {name:?}; those under [material] are {known:?}");
+        }
+        let material = self.material_of(object).unwrap_or(&Material::DEFAULT);
+        ensure!(
+            material.texture.is_none() || (material.checker.is_none() && !material.normals),
+            "a material with a `texture` cannot have `checker` or `normals`"
+        );
+        Ok(material)
     }
 }
 

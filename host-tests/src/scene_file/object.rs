@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MaterialChoice, Triple};
+use super::{Made, MaterialChoice, Triple, list_of_tables};
 
 /// An `[[object]]` table. It is scaled, rotated and then translated, all about the origin.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -21,6 +21,9 @@ pub struct Object {
     pub rotate: Option<Triple>,
     /// A move.
     pub translate: Option<Triple>,
+    /// Objects that are cut out of the shape, before it is transformed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtract: Vec<Object>,
 }
 
 impl Object {
@@ -32,7 +35,13 @@ impl Object {
             scale: None,
             rotate: None,
             translate: None,
+            subtract: Vec::new(),
         }
+    }
+
+    /// Whether it has to be made into a mesh on the host.
+    pub fn is_made(&self) -> bool {
+        matches!(self.shape, Shape::Made(_)) || !self.subtract.is_empty()
     }
 }
 
@@ -100,6 +109,9 @@ pub enum Shape {
         clip: Option<Clip>,
         time: Option<f32>,
     },
+    /// A shape that the core does not have.
+    #[serde(untagged)]
+    Made(Made),
 }
 
 impl Shape {
@@ -132,15 +144,18 @@ pub(super) fn allowed_keys(shape: &str) -> Option<Vec<&'static str>> {
         "sphere" => &["center", "radius"],
         "plane" => &["point", "normal"],
         "quad" => &["corner", "u", "v"],
-        "box" => &["min", "max"],
+        "box" => &["min", "max", "round"],
         "cylinder" => &["base", "top", "radius"],
         "cone" => &["base", "apex", "radius"],
         "disc" => &["center", "normal", "radius"],
         "triangle" => &["a", "b", "c"],
         "mesh" => &["file", "clip", "time"],
+        "torus" => &["center", "axis", "major", "minor"],
+        "extrusion" => &["file", "width", "depth", "bevel"],
+        "text" => &["text", "font", "height", "depth", "bevel"],
         _ => return None,
     };
-    let shared = ["material", "scale", "rotate", "translate"];
+    let shared = ["material", "scale", "rotate", "translate", "subtract"];
     Some([&["shape"], geometry, &shared].concat())
 }
 
@@ -156,6 +171,9 @@ enum ShapeName {
     Disc,
     Triangle,
     Mesh,
+    Torus,
+    Extrusion,
+    Text,
 }
 
 /// Every key of every shape. Serde reads a tagged or flattened enum through a buffer that forgets
@@ -182,6 +200,19 @@ struct ObjectKeys {
     file: Option<PathBuf>,
     clip: Option<Clip>,
     time: Option<f32>,
+    round: Option<f32>,
+    axis: Option<Triple>,
+    major: Option<f32>,
+    minor: Option<f32>,
+    width: Option<f32>,
+    height: Option<f32>,
+    depth: Option<f32>,
+    #[serde(default)]
+    bevel: f32,
+    text: Option<String>,
+    font: Option<PathBuf>,
+    #[serde(default, deserialize_with = "list_of_tables")]
+    subtract: Vec<Object>,
     material: Option<MaterialChoice>,
     scale: Option<Scale>,
     rotate: Option<Triple>,
@@ -191,25 +222,34 @@ struct ObjectKeys {
 impl TryFrom<ObjectKeys> for Object {
     type Error = &'static str;
 
-    fn try_from(keys: ObjectKeys) -> Result<Self, Self::Error> {
+    fn try_from(mut keys: ObjectKeys) -> Result<Self, Self::Error> {
         macro_rules! shape {
-            ($variant:ident: $($key:ident),+ $(; $($optional:ident),+)?) => {
-                Shape::$variant {
+            ($kind:ident::$variant:ident: $($key:ident),+ $(; $($optional:ident),+)?) => {
+                $kind::$variant {
                     $($key: keys.$key.ok_or(concat!("missing key `", stringify!($key), "`"))?,)+
                     $($($optional: keys.$optional,)+)?
                 }
             };
         }
         let shape = match keys.shape {
-            ShapeName::Sphere => shape!(Sphere: center, radius),
-            ShapeName::Plane => shape!(Plane: point, normal),
-            ShapeName::Quad => shape!(Quad: corner, u, v),
-            ShapeName::Box => shape!(Box: min, max),
-            ShapeName::Cylinder => shape!(Cylinder: base, top, radius),
-            ShapeName::Cone => shape!(Cone: base, apex, radius),
-            ShapeName::Disc => shape!(Disc: center, normal, radius),
-            ShapeName::Triangle => shape!(Triangle: a, b, c),
-            ShapeName::Mesh => shape!(Mesh: file; clip, time),
+            ShapeName::Sphere => shape!(Shape::Sphere: center, radius),
+            ShapeName::Plane => shape!(Shape::Plane: point, normal),
+            ShapeName::Quad => shape!(Shape::Quad: corner, u, v),
+            ShapeName::Box if keys.round.is_some_and(|round| round != 0.0) => {
+                Shape::Made(shape!(Made::RoundedBox: min, max, round))
+            }
+            ShapeName::Box => shape!(Shape::Box: min, max),
+            ShapeName::Cylinder => shape!(Shape::Cylinder: base, top, radius),
+            ShapeName::Cone => shape!(Shape::Cone: base, apex, radius),
+            ShapeName::Disc => shape!(Shape::Disc: center, normal, radius),
+            ShapeName::Triangle => shape!(Shape::Triangle: a, b, c),
+            ShapeName::Mesh => shape!(Shape::Mesh: file; clip, time),
+            ShapeName::Torus => {
+                keys.axis.get_or_insert([0.0, 1.0, 0.0]);
+                Shape::Made(shape!(Made::Torus: center, axis, major, minor))
+            }
+            ShapeName::Extrusion => Shape::Made(shape!(Made::Extrusion: file, width, depth; bevel)),
+            ShapeName::Text => Shape::Made(shape!(Made::Text: text, font, height, depth; bevel)),
         };
         Ok(Self {
             shape,
@@ -217,6 +257,7 @@ impl TryFrom<ObjectKeys> for Object {
             scale: keys.scale,
             rotate: keys.rotate,
             translate: keys.translate,
+            subtract: keys.subtract,
         })
     }
 }
