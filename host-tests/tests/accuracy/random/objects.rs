@@ -121,6 +121,7 @@ impl Stage<'_> {
                 Some(any),
             ]),
             translate: Some(self.place.point(center)),
+            subtract: Vec::new(),
         }
     }
 
