@@ -4,70 +4,88 @@ use clap::ValueEnum;
 use embedded_raytracer_host::bench::{Core, Interface, Job, Report};
 use embedded_raytracer_host::display::{DisplayKind, Dither};
 use embedded_raytracer_host::render::Quality;
-use embedded_raytracer_host::stage::Overrides;
+use embedded_raytracer_host::scene_file::{Color, Image};
+use serde::Deserialize;
 
-const KIB: u32 = 1024;
+const KIB: f64 = 1024.0;
 
-/// Instructions per pixel on the Cortex-M4F and on the Cortex-M0.
-type Counts = Option<[u32; 2]>;
+/// A figure on the Cortex-M4F and on the Cortex-M0.
+type Pair = [f64; 2];
 
-/// Each scene with its targets for exact and draft quality, and the count of its peer. The peers
-/// were counted by the same method; `docs/performance.md` names them.
-const SCENES: [(&str, Counts, Counts, Counts); 6] = [
-    (
-        "raystones",
-        Some([400, 1800]),
-        Some([200, 900]),
-        Some([1013, 28_866]),
-    ),
-    (
-        "mirrors",
-        Some([130, 600]),
-        Some([65, 300]),
-        Some([133, 4480]),
-    ),
-    (
-        "lit-sphere",
-        Some([45, 160]),
-        Some([22, 60]),
-        Some([142, 4795]),
-    ),
-    ("trio", Some([220, 1000]), Some([110, 400]), None),
-    ("field", Some([700, 3000]), None, None),
-    ("knot", Some([700, 3000]), None, None),
-];
+/// A line of `targets.toml`, which explains the keys.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Benchmark {
+    name: String,
+    exact: Pair,
+    draft: Option<Pair>,
+    draft_percent: Option<f64>,
+    flash_kib: Option<Pair>,
+    ram_kib: Option<[f64; 2]>,
+    #[serde(default)]
+    antialiased: bool,
+    peer: Option<Pair>,
+    strip_peer: Option<Pair>,
+}
 
 /// One firmware to build and run.
 #[derive(Clone)]
 pub struct Run {
-    pub scene: &'static str,
+    pub scene: String,
     /// The scene, and whatever is not the default.
     pub label: String,
     pub job: Job,
-    pub overrides: Overrides,
-    pub target: Option<u32>,
-    pub peer: Option<u32>,
-    pub flash_limit: Option<u32>,
-    pub ram_limit: Option<u32>,
+    /// Changes the scene's own settings.
+    pub adjust: fn(&mut Image),
+    /// Whether it is measured only on request, since each run takes a build.
+    pub is_extra: bool,
+    pub target: Option<f64>,
+    pub peers: [Option<f64>; 2],
+    pub flash_limit: Option<f64>,
+    pub ram_limit: Option<f64>,
+    pub comparison: Option<Comparison>,
+}
+
+/// A figure that comes from a run and another on the same core.
+#[derive(Clone)]
+pub struct Comparison {
+    /// The label of the other run.
+    pub other: String,
+    pub unit: &'static str,
+    pub figure: fn(&Report, &Report) -> f64,
+    pub target: f64,
 }
 
 impl Run {
-    fn new(scene: &'static str, core: Core) -> Self {
+    fn new(scene: &str, core: Core) -> Self {
         Self {
-            scene,
+            scene: scene.into(),
             label: scene.into(),
             job: Job::new(core),
-            overrides: Overrides::default(),
+            adjust: |_| {},
+            is_extra: false,
             target: None,
-            peer: None,
+            peers: [None; 2],
             flash_limit: None,
             ram_limit: None,
+            comparison: None,
         }
     }
 
     fn with(mut self, what: &str, change: impl FnOnce(&mut Self)) -> Self {
         self.label = format!("{}, {what}", self.label);
         change(&mut self);
+        self
+    }
+
+    /// Holds the run to a share of what the plain run of its scene costs.
+    fn within_percent(mut self, target: f64) -> Self {
+        self.comparison = Some(Comparison {
+            other: self.scene.clone(),
+            unit: "% of the plain frame",
+            figure: |run, plain| 100.0 * run.instructions as f64 / plain.instructions as f64,
+            target,
+        });
         self
     }
 
@@ -84,111 +102,114 @@ pub fn name_of(value: impl ValueEnum) -> String {
 
 /// Every run, core by core.
 pub fn runs() -> Vec<Run> {
+    #[derive(Deserialize)]
+    struct Targets {
+        scene: Vec<Benchmark>,
+    }
+    let targets: Targets = toml::from_str(include_str!("targets.toml")).expect("sound targets");
     let on = |&core| {
-        let mut runs = benchmark_scenes(core);
-        // RISC-V runs the same fixed-point code as the Cortex-M0, and has no targets of its own.
-        if core != Core::Rv32imc {
-            runs.extend(variations(core));
-        }
-        runs
+        let benchmarks = targets.scene.iter().flat_map(|scene| scene.runs(core));
+        Vec::from_iter(benchmarks.chain(variations(core)))
     };
     Core::value_variants().iter().flat_map(on).collect()
 }
 
-fn benchmark_scenes(core: Core) -> Vec<Run> {
-    let count = |counts: Counts| counts.map(|[m4f, m0]| if core == Core::M4f { m4f } else { m0 });
-    let is_arm = core != Core::Rv32imc;
-    let mut runs = Vec::new();
-    for (scene, exact, draft, peer) in SCENES {
-        let limit = |kib: u32| (is_arm && scene == "raystones").then_some(kib * KIB);
-        let is_baked = ["field", "knot"].contains(&scene);
-        let run = Run {
-            target: count(exact),
-            peer: count(peer).filter(|_| is_arm),
-            flash_limit: limit(16),
-            ram_limit: limit(3).or((is_arm && is_baked).then_some(6 * KIB)),
-            ..Run::new(scene, core)
-        };
-        runs.push(run.clone());
-        runs.push(run.with("draft", |run| {
-            run.job.quality = Quality::Draft;
-            (run.target, run.flash_limit, run.ram_limit) = (count(draft), limit(20), limit(6));
-        }));
-    }
-    runs
+fn for_core(core: Core, [m4f, m0]: Pair) -> f64 {
+    if core == Core::M4f { m4f } else { m0 }
 }
 
-/// `trio` through the other interfaces, on other panels and in other modes.
+impl Benchmark {
+    fn runs(&self, core: Core) -> Vec<Run> {
+        let pick = |pair: Option<Pair>| pair.map(|pair| for_core(core, pair));
+        // RISC-V runs the same fixed-point code as the Cortex-M0, and no peer was counted on it.
+        let is_arm = core != Core::Rv32imc;
+        let [exact_ram, draft_ram] = self.ram_kib.unwrap_or([16.0; 2]).map(|kib| Some(kib * KIB));
+        let plain = Run::new(&self.name, core);
+        let exact = Run {
+            target: pick(Some(self.exact)),
+            peers: [self.peer, self.strip_peer].map(|peer| pick(peer).filter(|_| is_arm)),
+            flash_limit: pick(self.flash_kib).map(|kib| kib * KIB),
+            ram_limit: exact_ram,
+            ..plain.clone()
+        };
+        let draft = plain.clone().with("draft", |run| {
+            run.job.quality = Quality::Draft;
+            (run.target, run.ram_limit) = (pick(self.draft), draft_ram);
+            run.is_extra = !is_arm || (self.draft.is_none() && self.draft_percent.is_none());
+        });
+        let mut runs = vec![
+            exact,
+            draft.within_percent(self.draft_percent.unwrap_or(100.0)),
+        ];
+        if self.antialiased {
+            let smooth = plain.with("2x2 samples", |run| {
+                run.adjust = |image| image.samples = 2;
+                run.is_extra = !is_arm;
+            });
+            runs.push(smooth.within_percent(200.0));
+        }
+        runs
+    }
+}
+
+/// Other interfaces, panels and modes. The Cortex-M4F stands for all cores unless more are asked for.
 fn variations(core: Core) -> Vec<Run> {
-    let trio = || Run::new("trio", core);
-    let panel = |display, dither| {
-        trio().with(
-            &format!("{}, dither {}", name_of(display), name_of(dither)),
-            |run| {
-                (run.job.display, run.job.dither) = (display, Some(dither));
-            },
-        )
+    let vary = |scene, what: &str, change: &dyn Fn(&mut Run)| {
+        Run::new(scene, core).with(what, |run| {
+            run.is_extra = core != Core::M4f;
+            change(run);
+        })
     };
-    let mut runs = vec![
-        trio().with("bytes", |run| run.job.interface = Some(Interface::Bytes)),
-        trio().with("DrawTarget", |run| {
-            run.job.interface = Some(Interface::DrawTarget)
+    let panel_name = |display, dither| format!("{}, dither {}", name_of(display), name_of(dither));
+    let panel = |display, dither| {
+        vary("trio", &panel_name(display, dither), &|run| {
+            (run.job.display, run.job.dither) = (display, Some(dither));
+        })
+    };
+    let dithered = |display| Run {
+        comparison: Some(Comparison {
+            other: format!("trio, {}", panel_name(display, Dither::None)),
+            unit: "instructions per pixel for dithering",
+            figure: |with, without| with.instructions_per_pixel - without.instructions_per_pixel,
+            target: for_core(core, [15.0, 25.0]),
         }),
-        trio().with("128x64", |run| run.overrides.size = Some((128, 64))),
-        trio().with("2x2 samples", |run| run.overrides.samples = Some(2)),
+        ..panel(display, Dither::Ordered)
+    };
+    let through = |what, interface| vary("trio", what, &|run| run.job.interface = Some(interface));
+    let mut runs = vec![
+        through("bytes", Interface::Bytes),
+        through("DrawTarget", Interface::DrawTarget).within_percent(115.0),
+        vary("trio", "128x64", &|run| {
+            run.adjust = |image| (image.width, image.height) = (128, 64);
+            run.comparison = Some(Comparison {
+                other: run.label.clone(),
+                unit: "% for set-up",
+                figure: |run, _| 100.0 * run.setup_instructions as f64 / run.instructions as f64,
+                target: 5.0,
+            });
+        }),
+        vary("trio", "2x2 samples", &|run| {
+            run.adjust = |image| image.samples = 2;
+        }),
         panel(DisplayKind::Rgb888, Dither::None),
         panel(DisplayKind::Rgb565, Dither::Ordered),
         panel(DisplayKind::Mono, Dither::None),
-        panel(DisplayKind::Mono, Dither::Ordered),
+        dithered(DisplayKind::Mono),
         panel(DisplayKind::Gray4, Dither::None),
-        panel(DisplayKind::Gray4, Dither::Ordered),
+        dithered(DisplayKind::Gray4),
         panel(DisplayKind::Epaper7, Dither::Diffusion),
     ];
+    runs.extend(["everyday/toy", "everyday/parts"].map(|scene| {
+        let outlined = vary(scene, "outlines", &|run| {
+            run.adjust = |image| image.outline = Some(Color::BLACK);
+        });
+        outlined.within_percent(150.0)
+    }));
     if core == Core::M4f {
-        runs.push(trio().with("photo, 8 paths", |run| {
-            (run.overrides.paths, run.ram_limit) = (Some(8), Some(6 * KIB));
+        runs.push(vary("trio", "photo, 8 paths", &|run| {
+            run.adjust = |image| image.paths = Some(8);
+            run.ram_limit = Some(6.0 * KIB);
         }));
     }
     runs
-}
-
-/// A figure that comes from two runs on one core.
-pub struct Comparison {
-    pub what: &'static str,
-    /// The run with the cost, and the run without it.
-    pub labels: [&'static str; 2],
-    pub figure: fn(&Report, &Report) -> f64,
-    /// On the Cortex-M4F and on the Cortex-M0.
-    pub targets: [u32; 2],
-}
-
-pub const COMPARISONS: [Comparison; 4] = [
-    Comparison {
-        what: "A `DrawTarget` in place of a slice, in percent",
-        labels: ["trio, DrawTarget", "trio"],
-        figure: |with, without| 100.0 * added(with, without) / without.instructions_per_pixel,
-        targets: [15, 15],
-    },
-    Comparison {
-        what: "Set-up, in percent of a 128x64 frame",
-        labels: ["trio, 128x64"; 2],
-        figure: |run, _| 100.0 * run.setup_instructions as f64 / run.instructions as f64,
-        targets: [5, 5],
-    },
-    Comparison {
-        what: "Ordered dithering to 1 bit, in instructions per pixel",
-        labels: ["trio, mono, dither ordered", "trio, mono, dither none"],
-        figure: added,
-        targets: [15, 25],
-    },
-    Comparison {
-        what: "Ordered dithering to 16 greys, in instructions per pixel",
-        labels: ["trio, gray4, dither ordered", "trio, gray4, dither none"],
-        figure: added,
-        targets: [15, 25],
-    },
-];
-
-fn added(with: &Report, without: &Report) -> f64 {
-    with.instructions_per_pixel - without.instructions_per_pixel
 }
