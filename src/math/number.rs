@@ -10,34 +10,6 @@ use core::ops::{Add, Mul, Neg, Sub};
 
 use super::Vector;
 
-/// The best number type for the compilation target: `f32` with an FPU, [`Fixed`](super::Fixed)
-/// without.
-pub type Native = <Target<HAS_FPU> as Choice>::Number;
-
-/// Bare-metal Arm and RISC-V say whether they have an FPU; hosts are taken to have one.
-const HAS_FPU: bool = cfg!(any(
-    not(target_os = "none"),
-    target_abi = "eabihf",
-    target_feature = "f",
-    target_pointer_width = "64",
-));
-
-#[doc(hidden)]
-pub struct Target<const FPU: bool>;
-
-#[doc(hidden)]
-pub trait Choice {
-    type Number;
-}
-
-impl Choice for Target<true> {
-    type Number = f32;
-}
-
-impl Choice for Target<false> {
-    type Number = super::Fixed;
-}
-
 /// A frame is rescaled so that everything in it lies within this many working units of the eye.
 pub(crate) const REACH: f32 = (1 << 28) as f32;
 
