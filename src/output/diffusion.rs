@@ -4,13 +4,13 @@ use super::layout::Layout;
 use super::{OutputError, Picture, Strip};
 use crate::pixel::{
     Area, Linear, Sink, Source,
-    encoder::{Diffuse, Encoder, blank},
+    encoder::{Debts, Diffuse, Encoder, blank},
 };
 
 /// Pixels that are traced at a time.
 const RUN: usize = 32;
 
-/// What error diffusion owes to one column, in `2 * N` bytes. The encoder sets `N`: 1 for greys,
+/// What error diffusion keeps of one column, in `2 * N` bytes. The encoder sets `N`: 1 for greys,
 /// 3 for RGB, and the number of inks for a palette.
 #[derive(Clone, Copy, Debug)]
 pub struct Residue<const N: usize>([i16; N]);
@@ -38,7 +38,7 @@ impl<const N: usize> Residue<N> {
 #[derive(Debug)]
 pub struct Diffused<'a, S: ?Sized, E, const N: usize> {
     pub(crate) picture: Picture<'a, S, E>,
-    /// Left of the pixel in hand, what the next row is owed; from it on, what this row is.
+    /// The errors of this row left of the pixel in hand, and of the row above from it on.
     row: &'a mut [Residue<N>],
     /// The row of the picture that `row` is for.
     next_y: Option<u32>,
@@ -103,10 +103,7 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
         };
         let mut colors = [blank(encoder); RUN];
         for y in area.top..area.bottom {
-            let mut spread = Spread {
-                right: [0; N],
-                below_right: [0; N],
-            };
+            let mut spread = Spread([0; N]);
             for left in (area.left..area.right).step_by(RUN) {
                 let right = area.right.min(left.saturating_add(RUN as u32));
                 run.left = left;
@@ -121,8 +118,9 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
                 );
                 let colors = &mut colors[..(right - left) as usize];
                 for (i, (color, &light)) in colors.iter_mut().zip(&run.pixels).enumerate() {
-                    let settle = |owed: &mut _| encoder.settle(light, owed, transfer);
-                    *color = spread.pixel(self.row, left as usize + i, settle);
+                    *color = spread.pixel(self.row, left as usize + i, |account| {
+                        encoder.settle(light, account, transfer)
+                    });
                 }
                 store(left, y, colors)?;
             }
@@ -132,39 +130,62 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
     }
 }
 
-/// The parts of the last pixel's error that have no place in the row yet.
-struct Spread<const N: usize> {
-    right: [i32; N],
-    below_right: [i32; N],
-}
+/// The error of the pixel above the last one, which has no place in the row any more.
+struct Spread<const N: usize>([i16; N]);
 
 impl<const N: usize> Spread<N> {
-    /// Settles the pixel at `x` and shares out its error by the weights of Floyd and Steinberg:
-    /// 7/16 to the right, and 3/16, 5/16 and 1/16 to the three pixels below.
+    /// Settles the pixel at `x`, which follows the last one in its row.
     #[inline(always)]
     fn pixel<C>(
         &mut self,
         row: &mut [Residue<N>],
         x: usize,
-        settle: impl FnOnce(&mut [i32; N]) -> C,
+        settle: impl FnOnce(&mut Account<N>) -> C,
     ) -> C {
-        for (owed, &from_above) in self.right.iter_mut().zip(&row[x].0) {
-            *owed += i32::from(from_above);
-        }
-        let color = settle(&mut self.right);
-        for i in 0..N {
-            // No pixel can pay back more than itself.
-            let error = self.right[i].clamp(-i32::from(Linear::MAX), Linear::MAX.into());
-            let [below_left, below, below_right] = [error * 3 / 16, error * 5 / 16, error / 16];
-            row[x].0[i] = (below + self.below_right[i]) as i16;
+        let (before, rest) = row.split_at_mut(x);
+        let (here, after) = rest.split_at_mut(1);
+        if x == 0 {
             // The first column keeps the share that would fall off the picture.
-            let left = &mut row[x.saturating_sub(1)].0[i];
-            *left = left.saturating_add(below_left as i16);
-            // The rest, so that rounding loses nothing.
-            self.right[i] = error - below_left - below - below_right;
-            self.below_right[i] = below_right;
+            self.0 = here[0].0.map(|error| 3 * error);
         }
-        color
+        settle(&mut Account {
+            left: &before.last().unwrap_or(&Residue::ZERO).0,
+            above_left: &mut self.0,
+            here: &mut here[0].0,
+            above_right: &after.first().unwrap_or(&Residue::ZERO).0,
+        })
+    }
+}
+
+/// The errors around the pixel in hand. It takes a part of each by the weights of Floyd and
+/// Steinberg: 7/16 from the left, and 1/16, 5/16 and 3/16 from the three above.
+///
+/// Gathering, where the textbook scatters, costs little for inks that have no part in a pixel.
+struct Account<'a, const N: usize> {
+    left: &'a [i16; N],
+    above_left: &'a mut [i16; N],
+    /// The error of the pixel above, until this one's takes its place.
+    here: &'a mut [i16; N],
+    above_right: &'a [i16; N],
+}
+
+impl<const N: usize> Debts for Account<'_, N> {
+    #[inline(always)]
+    fn collect(&mut self, number: usize) -> i32 {
+        let above = core::mem::take(&mut self.here[number]);
+        let above_left = core::mem::replace(&mut self.above_left[number], above);
+        let sixteenths = 7 * i32::from(self.left[number])
+            + i32::from(above_left)
+            + 5 * i32::from(above)
+            + 3 * i32::from(self.above_right[number]);
+        (sixteenths + 8) >> 4
+    }
+
+    #[inline(always)]
+    fn owe(&mut self, number: usize, error: i32) {
+        // No pixel can pay back more than itself.
+        const MOST: i32 = Linear::MAX as i32;
+        self.here[number] = error.clamp(-MOST - 1, MOST) as i16;
     }
 }
 

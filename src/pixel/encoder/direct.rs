@@ -6,7 +6,7 @@ use embedded_graphics::pixelcolor::{
     Bgr555, Bgr565, Bgr666, Bgr888, Rgb555, Rgb565, Rgb666, Rgb888, RgbColor,
 };
 
-use super::{Diffuse, Encoder, settle_evenly};
+use super::{Debts, Diffuse, Encoder, settle_evenly};
 use crate::math::{Color, Rgb, srgb_to_linear};
 use crate::pixel::{Linear, RawColor, channel::Channel};
 use crate::scene::Transfer;
@@ -89,9 +89,12 @@ impl<C: RgbColor + RawColor, const DITHER: bool> Encoder for Direct<C, DITHER> {
 }
 
 impl<C: RgbColor + RawColor, const DITHER: bool> Diffuse<3> for Direct<C, DITHER> {
-    fn settle(&self, light: Linear, owed: &mut [i32; 3], transfer: Transfer) -> C {
-        let (color, error) = settle_evenly(self, light, (*owed).into(), transfer);
-        *owed = error.to_array();
+    fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> C {
+        let owed = Rgb::new(debts.collect(0), debts.collect(1), debts.collect(2));
+        let (color, error) = settle_evenly(self, light, owed, transfer);
+        for (channel, error) in error.to_array().into_iter().enumerate() {
+            debts.owe(channel, error);
+        }
         color
     }
 }

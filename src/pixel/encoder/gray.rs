@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use embedded_graphics::pixelcolor::{BinaryColor, Gray2, Gray4, Gray8, GrayColor, PixelColor};
 
-use super::{Diffuse, Encoder, settle_evenly};
+use super::{Debts, Diffuse, Encoder, settle_evenly};
 use crate::math::{Color, Rgb, srgb_to_linear};
 use crate::pixel::{Linear, RawColor, channel::Channel};
 use crate::scene::Transfer;
@@ -74,8 +74,8 @@ impl<C: GrayColor + RawColor, const DITHER: bool> Encoder for Gray<C, DITHER> {
 }
 
 impl<C: GrayColor + RawColor, const DITHER: bool> Diffuse<1> for Gray<C, DITHER> {
-    fn settle(&self, light: Linear, owed: &mut [i32; 1], transfer: Transfer) -> C {
-        settle_brightness(&Gray::<C>(PhantomData), light, owed, transfer)
+    fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> C {
+        settle_brightness(&Gray::<C>(PhantomData), light, debts, transfer)
     }
 }
 
@@ -152,9 +152,9 @@ impl<C: PixelColor, const DITHER: bool> Encoder for Mono<C, DITHER> {
 }
 
 impl<C: PixelColor, const DITHER: bool> Diffuse<1> for Mono<C, DITHER> {
-    fn settle(&self, light: Linear, owed: &mut [i32; 1], transfer: Transfer) -> C {
+    fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> C {
         let [black, white] = self.black_and_white;
-        settle_brightness(&Mono::new(black, white), light, owed, transfer)
+        settle_brightness(&Mono::new(black, white), light, debts, transfer)
     }
 }
 
@@ -162,16 +162,16 @@ impl<C: PixelColor, const DITHER: bool> Diffuse<1> for Mono<C, DITHER> {
 fn settle_brightness<E: Encoder>(
     encoder: &E,
     light: Linear,
-    [owed]: &mut [i32; 1],
+    debts: &mut impl Debts,
     transfer: Transfer,
 ) -> E::Color {
     let (color, error) = settle_evenly(
         encoder,
         gray(light.luminance()),
-        Rgb::splat(*owed),
+        Rgb::splat(debts.collect(0)),
         transfer,
     );
-    *owed = error.g;
+    debts.owe(0, error.g);
     color
 }
 

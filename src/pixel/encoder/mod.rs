@@ -12,9 +12,11 @@
 //! can use [error diffusion](crate::Picture::diffused) instead.
 
 mod direct;
+mod gamut;
 mod gray;
 mod mix;
 mod palette;
+mod wedge;
 
 use embedded_graphics::pixelcolor::PixelColor;
 
@@ -59,10 +61,20 @@ pub trait Encoder {
 /// An encoder that can dither by [error diffusion](crate::Picture::diffused), which keeps `N`
 /// numbers for each column: 1 for greys, 3 for RGB, and one for each ink of a palette.
 pub trait Diffuse<const N: usize>: Encoder {
-    /// A colour for `light` plus what the pixel is `owed` by its neighbours, which becomes what
-    /// it owes them in turn. 4096 stands for a whole pixel.
+    /// A colour for `light` plus what the pixel is owed by its neighbours, which it owes them in
+    /// turn. 4096 stands for a whole pixel.
     #[doc(hidden)]
-    fn settle(&self, light: Linear, owed: &mut [i32; N], transfer: Transfer) -> Self::Color;
+    fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> Self::Color;
+}
+
+/// The account of one pixel under error diffusion, for each of an encoder's numbers.
+#[doc(hidden)]
+pub trait Debts {
+    /// What the pixel is owed. Call this once for each number.
+    fn collect(&mut self, number: usize) -> i32;
+
+    /// Sets what the pixel owes, which is nothing after `collect`.
+    fn owe(&mut self, number: usize, error: i32);
 }
 
 /// A colour to fill a new buffer with, since a driver's type may have no default.

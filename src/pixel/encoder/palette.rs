@@ -2,8 +2,7 @@
 
 use embedded_graphics::pixelcolor::{Gray4, PixelColor, Rgb888};
 
-use super::mix::{Mix, hue};
-use super::{Diffuse, Encoder, RGB888};
+use super::{Debts, Diffuse, Encoder, RGB888, gamut::Gamut, mix::Mix};
 use crate::math::{Color, Rgb};
 use crate::pixel::{Linear, channel::Channel};
 use crate::scene::Transfer;
@@ -26,10 +25,9 @@ use crate::scene::Transfer;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Palette<C, const N: usize, const DITHER: bool = true> {
-    /// From dark to light, as are the others.
+    /// From dark to light, as in the gamut.
     values: [C; N],
-    looks: [Rgb<i32>; N],
-    hues: [Rgb<i32>; N],
+    gamut: Gamut<N>,
 }
 
 impl<C: PixelColor, const N: usize> Palette<C, N> {
@@ -39,11 +37,7 @@ impl<C: PixelColor, const N: usize> Palette<C, N> {
     /// 0..1. A palette with no inks does not compile.
     pub const fn new(mut inks: [(C, Color); N]) -> Self {
         const { assert!(N > 0, "a palette needs at least one ink") };
-        let mut palette = Self {
-            values: [inks[0].0; N],
-            looks: [Rgb::splat(0); N],
-            hues: [Rgb::splat(0); N],
-        };
+        let (mut values, mut looks) = ([inks[0].0; N], [Rgb::splat(0); N]);
         // A selection sort, since the library's sorts are not `const`.
         let mut place = 0;
         while place < N {
@@ -54,20 +48,21 @@ impl<C: PixelColor, const N: usize> Palette<C, N> {
                 }
                 other += 1;
             }
-            palette.values[place] = inks[place].0;
-            palette.looks[place] = light(inks[place].1).channels();
-            palette.hues[place] = hue(palette.looks[place]);
+            values[place] = inks[place].0;
+            looks[place] = light(inks[place].1).channels();
             place += 1;
         }
-        palette
+        Self {
+            values,
+            gamut: Gamut::new(looks),
+        }
     }
 
     /// Takes each colour's main ink instead of dithering, which suits flat colours only.
     pub const fn undithered(self) -> Palette<C, N, false> {
         Palette {
             values: self.values,
-            looks: self.looks,
-            hues: self.hues,
+            gamut: self.gamut,
         }
     }
 }
@@ -119,19 +114,22 @@ impl<C: PixelColor, const N: usize, const DITHER: bool> Palette<C, N, DITHER> {
     /// The inks from dark to light, each with how it looks, to preview the panel on a desktop.
     pub fn inks(&self) -> [(C, Rgb888); N] {
         let seen = |look| RGB888.pick(RGB888.shade(Linear::opaque(look), Transfer::Srgb), 0);
-        core::array::from_fn(|ink| (self.values[ink], seen(self.looks[ink])))
+        core::array::from_fn(|ink| (self.values[ink], seen(self.gamut.inks[ink])))
     }
 
     /// An ink's own look takes that ink alone, and black and white take the extremes.
-    fn mix(&self, light: Linear) -> Mix<N> {
+    fn mix(&self, light: Linear, mix: &mut Mix<N>) {
         const WHITE: i32 = Linear::MAX as i32;
         let light = light.channels();
         let pure = match light.to_array() {
             [0, 0, 0] => Some(0),
             [WHITE, WHITE, WHITE] => Some(N - 1),
-            _ => self.looks.iter().position(|&look| look == light),
+            _ => self.gamut.ink_of(light),
         };
-        pure.map_or_else(|| Mix::nearest(&self.looks, &self.hues, light), Mix::pure)
+        match pure {
+            Some(ink) => *mix = Mix::pure(ink),
+            None => self.gamut.fill(mix, light),
+        }
     }
 }
 
@@ -142,7 +140,8 @@ impl<C: PixelColor, const N: usize, const DITHER: bool> Encoder for Palette<C, N
     const SLACK: u32 = Channel::new(1).slack();
 
     fn shade(&self, light: Linear, _: Transfer) -> Mix<N> {
-        let mix = self.mix(light);
+        let mut mix = Mix::EMPTY;
+        self.mix(light, &mut mix);
         if DITHER {
             mix
         } else {
@@ -156,13 +155,16 @@ impl<C: PixelColor, const N: usize, const DITHER: bool> Encoder for Palette<C, N
 
     fn look(&self, color: C, _: Transfer) -> Linear {
         let ink = self.values.iter().position(|&value| value == color);
-        Linear::opaque(self.looks[ink.unwrap_or(N - 1)])
+        Linear::opaque(self.gamut.inks[ink.unwrap_or(N - 1)])
     }
 }
 
 impl<C: PixelColor, const N: usize, const DITHER: bool> Diffuse<N> for Palette<C, N, DITHER> {
-    fn settle(&self, light: Linear, owed: &mut [i32; N], _: Transfer) -> C {
-        self.values[self.mix(light).settle(owed)]
+    #[inline(never)]
+    fn settle(&self, light: Linear, debts: &mut impl Debts, _: Transfer) -> C {
+        let mut mix = Mix::EMPTY;
+        self.mix(light, &mut mix);
+        self.values[mix.settle(debts)]
     }
 }
 
