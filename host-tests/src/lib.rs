@@ -18,4 +18,5 @@ pub mod render;
 pub mod scene_file;
 pub mod stage;
 mod turntable;
+pub mod upgrade;
 mod watch;

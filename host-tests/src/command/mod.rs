@@ -5,6 +5,7 @@ mod bench;
 mod compare;
 mod render;
 mod scene_arguments;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,8 @@ pub enum Command {
     Bench(bench::Bench),
     /// Measures how far two pictures differ, and exits with 1 if it is too far
     Compare(compare::Compare),
+    /// Converts a file that an earlier version baked, without its sources
+    Upgrade(upgrade::Upgrade),
 }
 
 impl Command {
@@ -33,6 +36,7 @@ impl Command {
             Self::Bake(bake) => bake.run().map(|()| ExitCode::SUCCESS),
             Self::Bench(bench) => bench.run(),
             Self::Compare(compare) => compare.run(),
+            Self::Upgrade(upgrade) => upgrade.run().map(|()| ExitCode::SUCCESS),
         }
     }
 }

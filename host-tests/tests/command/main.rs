@@ -6,6 +6,7 @@ mod limits;
 mod manual;
 mod model_files;
 mod outputs;
+mod released;
 mod rendering;
 mod sandbox;
 mod scene_files;

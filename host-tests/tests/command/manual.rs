@@ -65,7 +65,7 @@ fn every_rust_snippet_compiles_and_runs() {
 }
 
 /// Those of the workspace's dependencies that `rust` uses, so that no others are built again.
-fn crates_named_in(rust: &str) -> toml::Table {
+pub fn crates_named_in(rust: &str) -> toml::Table {
     let mut crates = toml::Table::new();
     for manifest in ["Cargo.toml", "host-tests/Cargo.toml"] {
         let text = fs::read_to_string(repository().join(manifest)).unwrap();
