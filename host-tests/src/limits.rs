@@ -5,6 +5,9 @@ use anyhow::{Result, ensure};
 /// Bytes in a scene file.
 pub const SCENE_FILE_BYTES: u64 = 16 << 20;
 
+/// Bytes of memory that reading a scene file may take, by an estimate that errs on the high side.
+pub const SCENE_MEMORY_BYTES: u64 = 900 << 20;
+
 /// Bytes in a model or material file.
 pub const MODEL_FILE_BYTES: u64 = 512 << 20;
 
@@ -37,6 +40,9 @@ pub const CUTTING_TRIANGLES: u64 = 500_000;
 
 /// Pixels in a picture.
 pub const PIXELS: u64 = 8192 * 8192;
+
+/// Bytes in a picture that is read, once it is unpacked.
+pub const PICTURE_BYTES: u64 = 6 * PIXELS;
 
 /// Objects in a scene file.
 pub const OBJECTS: u64 = 100_000;

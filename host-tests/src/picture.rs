@@ -1,44 +1,49 @@
-//! Picture files: PNG, PPM and GIF.
+//! Reading and writing picture files.
 
-use std::io::Write;
+use std::io::{BufRead, Cursor, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use image::buffer::ConvertBuffer;
 use image::codecs::png::PngEncoder;
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
-use image::{
-    DynamicImage, ImageDecoder, ImageError, ImageReader, RgbImage, Rgba, RgbaImage, imageops,
-};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbImage, RgbaImage};
 
 use crate::output::Output;
 use crate::{input, limits};
 
-/// Reads a PNG, PPM or GIF file as 8-bit RGB. What is transparent in it comes out white.
+/// Reads a PNG, JPEG, BMP, GIF or PPM file as 8-bit RGB, without its alpha channel.
 pub fn load(path: &Path) -> Result<RgbImage> {
-    let picture = decode(path).with_context(|| format!("cannot read {}", path.display()))?;
-    if !picture.has_alpha() {
-        return Ok(picture.into_rgb8());
-    }
-    let mut paper = RgbaImage::from_pixel(picture.width(), picture.height(), Rgba([255; 4]));
-    imageops::overlay(&mut paper, &picture.into_rgba8(), 0, 0);
-    Ok(paper.convert())
+    let read = || anyhow::Ok(unpack(ImageReader::open(path)?)?.into_rgb8());
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn decode(path: &Path) -> Result<DynamicImage> {
+/// Reads the bytes of such a file as 8-bit RGBA.
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage> {
+    Ok(unpack(ImageReader::new(Cursor::new(bytes)))?.into_rgba8())
+}
+
+fn unpack(reader: ImageReader<impl BufRead + Seek>) -> Result<DynamicImage> {
     // These errors repeat their source, which would then be printed twice.
     let flatten = |error: ImageError| anyhow!("{error}");
-    let reader = ImageReader::open(path)?.with_guessed_format()?;
+    let reader = reader.with_guessed_format()?;
     let is_readable = reader
         .format()
         .is_some_and(|format| format.reading_enabled());
-    ensure!(is_readable, "it is not a PNG, PPM or GIF picture");
+    ensure!(
+        is_readable,
+        "it is not a PNG, JPEG, BMP, GIF or PPM picture"
+    );
     let decoder = reader.into_decoder().map_err(flatten)?;
     let (width, height) = decoder.dimensions();
     limits::check(
         u64::from(width) * u64::from(height),
         "pixels",
         limits::PIXELS,
+    )?;
+    limits::check(
+        decoder.total_bytes(),
+        "bytes in its pixels",
+        limits::PICTURE_BYTES,
     )?;
     DynamicImage::from_decoder(decoder).map_err(flatten)
 }
@@ -68,11 +73,7 @@ impl Format {
         match Self::by_extension(path) {
             Some(format) => Ok(format),
             // A device or a pipe has no extension to go by.
-            None if input::extension(path).is_empty()
-                && (path == Path::new("-") || is_stream(path)) =>
-            {
-                Ok(Self::Ppm)
-            }
+            None if input::extension(path).is_empty() && is_stream(path) => Ok(Self::Ppm),
             None => bail!(
                 "cannot write {}: the name must end in .png, .ppm or .gif",
                 path.display()
@@ -138,6 +139,7 @@ pub fn gif_frame(picture: &RgbImage) -> Result<gif::Frame<'static>> {
     Ok(frame)
 }
 
+/// Whether `path` is standard output, a device or a pipe.
 fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file() && !path.is_dir()
+    path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir())
 }

@@ -1,11 +1,15 @@
 //! `raytrace bake`.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::scene_arguments::SceneArguments;
 use crate::bake::bake;
+use crate::input;
+use crate::model::Model;
 use crate::output::{Output, note};
 use crate::picture::Format;
 use crate::render::{self, NumberType};
@@ -32,7 +36,13 @@ impl Bake {
         let mut inputs = Vec::new();
         let stage = self.scene.load(&mut inputs)?;
         let baked = bake(&stage, self.number)?;
-        Output::new(&self.output, &inputs)?.write(&baked.rust)?;
+        let output = Output::new(&self.output, &inputs)?;
+        ensure!(
+            may_hold_rust(&self.output),
+            "cannot write {}: bake writes Rust, so the name should end in .rs",
+            self.output.display()
+        );
+        output.write(&baked.rust)?;
         note(format_args!(
             "The scene takes about {} bytes of flash.",
             baked.flash_bytes
@@ -46,5 +56,21 @@ impl Bake {
             ));
         }
         Ok(())
+    }
+}
+
+/// A name other than `.rs` will do if it is not that of a scene or a model, and nothing is lost.
+fn may_hold_rust(path: &Path) -> bool {
+    const FIRST_WORDS: &[u8] = b"// Made by `raytrace bake`";
+    let is_empty_or_baked = || {
+        let mut start = Vec::new();
+        let read = File::open(path)
+            .and_then(|file| file.take(FIRST_WORDS.len() as u64).read_to_end(&mut start));
+        read.is_ok() && FIRST_WORDS.starts_with(&start)
+    };
+    match input::extension(path).as_str() {
+        "rs" => true,
+        "toml" => false,
+        _ => !Model::is_model_file(path) && (!path.is_file() || is_empty_or_baked()),
     }
 }

@@ -11,7 +11,7 @@ use crate::picture;
 
 #[derive(Debug, clap::Args)]
 pub struct Compare {
-    /// A PNG, PPM or GIF picture
+    /// A PNG, JPEG, BMP, GIF or PPM picture
     a: PathBuf,
     /// The picture to compare it with
     b: PathBuf,
@@ -28,8 +28,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<ExitCode> {
-        let (a, b) = rayon::join(|| picture::load(&self.a), || picture::load(&self.b));
-        let (a, b) = (a?, b?);
+        // One after the other, since unpacking takes up to three times a picture's memory.
+        let (a, b) = (picture::load(&self.a)?, picture::load(&self.b)?);
         let difference = Difference::between(&a, &b).with_context(|| {
             format!(
                 "cannot compare {} with {}",
@@ -38,7 +38,9 @@ impl Compare {
             )
         })?;
         if let Some(path) = &self.output {
-            picture::save(&difference::picture(&a, &b), path, &[&self.a, &self.b])?;
+            let differences = difference::picture(&a, &b);
+            drop((a, b));
+            picture::save(&differences, path, &[&self.a, &self.b])?;
         }
 
         let failing = 100.0 * difference.share_beyond(self.tolerance);

@@ -3,14 +3,15 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::mistake::Mistake;
 use super::object::allowed_keys;
-use super::{MaterialChoice, SceneFile};
+use super::{MaterialChoice, SceneFile, census};
+use crate::model::Model;
 use crate::{input, limits};
 
 /// A scene, with the file that it came from.
@@ -35,11 +36,20 @@ impl Document {
     /// Reads the scene file at `path`. An error gives the file, the line and the cause.
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = input::read(path, limits::SCENE_FILE_BYTES)?;
-        let document = Self::parse(path, input::text(&bytes).into_owned());
+        let text = input::text(&bytes).into_owned();
+        drop(bytes);
+        let document = if text.contains('\0') {
+            Err(anyhow!("{} is not a text file", path.display()))
+        } else {
+            Self::parse(path, text)
+        };
         if input::extension(path) == "toml" {
             return document;
         }
-        document.context("only .obj and .stl files are models, so this was read as a scene file")
+        let formats = Model::FORMATS;
+        document.context(format!(
+            "only {formats} files are models, so this was read as a scene file"
+        ))
     }
 
     /// Reads `text` as if it were the file at `path`.
@@ -123,32 +133,15 @@ fn parse_tree(text: &str) -> Result<Spanned<DeValue<'_>>, toml::de::Error> {
 }
 
 fn deserialize(text: &str) -> Result<SceneFile, Mistake> {
-    check_size(text)?;
+    census::check(text).map_err(|error| Mistake {
+        offset: None,
+        cause: error.to_string(),
+    })?;
     let root = parse_tree(text)?;
     check_single_tables(&root)?;
     check_numbers(&root)?;
     check_objects(root.get_ref().get("object"))?;
     Ok(SceneFile::deserialize(ValueDeserializer::from(root))?)
-}
-
-/// Counts before parsing, since the parser needs a kilobyte of memory for each table.
-fn check_size(text: &str) -> Result<(), Mistake> {
-    let (mut objects, mut tables) = (0, 0);
-    for line in text.lines() {
-        // This cuts a line short at a colour too. To count too few does no harm.
-        let code = line.split('#').next().unwrap_or_default();
-        let after_shape = code.split("shape").skip(1);
-        objects += after_shape
-            .filter(|rest| rest.trim_start().starts_with('='))
-            .count() as u64;
-        tables += (code.matches('{').count() + code.matches("[[").count()) as u64;
-    }
-    limits::check(objects, "objects", limits::OBJECTS)
-        .and_then(|()| limits::check(tables, "tables", limits::TABLES))
-        .map_err(|error| Mistake {
-            offset: None,
-            cause: error.to_string(),
-        })
 }
 
 /// Refuses a list in place of a table, whose items serde would take for the keys in their order.

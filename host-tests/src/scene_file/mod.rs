@@ -12,6 +12,7 @@
 //! ```
 
 mod background;
+mod census;
 mod color;
 mod document;
 mod light;

@@ -68,6 +68,6 @@ fn a_file_that_is_no_picture_is_named() {
     let sandbox = Sandbox::new();
     sandbox.refuses(
         "compare ball.toml ball.toml",
-        &["ball.toml", "not a PNG, PPM or GIF"],
+        &["ball.toml", "not a PNG, JPEG, BMP, GIF or PPM"],
     );
 }

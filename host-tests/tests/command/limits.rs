@@ -4,7 +4,7 @@
 
 use std::fs::File;
 
-use crate::sandbox::{Sandbox, assert_refused};
+use crate::sandbox::{BALL, Sandbox, assert_refused, succeeded};
 
 #[track_caller]
 fn assert_refused_within_a_gibibyte(sandbox: &Sandbox, arguments: &str, limit: &str) {
@@ -95,4 +95,57 @@ fn a_huge_picture_is_refused_by_its_header() {
     let sandbox = Sandbox::new();
     sandbox.write("big.ppm", "P6 10000 10000 255\n");
     sandbox.refuses("compare big.ppm big.ppm", &["big.ppm", "67108864"]);
+    sandbox.write(
+        "deep.pam",
+        "P7\nWIDTH 8192\nHEIGHT 8192\nDEPTH 4\nMAXVAL 65535\nTUPLTYPE RGB_ALPHA\nENDHDR\n",
+    );
+    sandbox.refuses("compare deep.pam deep.pam", &["deep.pam", "402653184"]);
+}
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_when_parsed_is_refused() {
+    let sandbox = Sandbox::new();
+    let lines = |line: fn(u32) -> String| (0..400_000).map(line).collect::<String>();
+    for (text, limit) in [
+        (format!("ambient = [{}]", "1,".repeat(7_500_000)), "900 MiB"),
+        (
+            format!("ambient = [{}]", "[1],".repeat(2_000_000)),
+            "900 MiB",
+        ),
+        ("\n".repeat(15_000_000), "900 MiB"),
+        (
+            lines(|index| format!("k{index}.a.b.c.d.e.f.g.h=1\n")),
+            "3200000 tables",
+        ),
+        (
+            lines(|index| format!("[k{index}.a.b.c]\n")),
+            "1600000 tables",
+        ),
+    ] {
+        sandbox.write("big.toml", text);
+        assert_refused_within_a_gibibyte(&sandbox, "big.toml", limit);
+    }
+}
+
+#[test]
+fn comments_and_strings_do_not_count_towards_the_limits() {
+    let noise = "{ shape = [[a.b]] ".repeat(210_000);
+    let sandbox = Sandbox::new();
+    let noisy = sandbox.render(format!("# {noise}\nmaterial.'{noise}'.reflect = 1{BALL}"));
+    assert!(noisy == sandbox.render(BALL));
+}
+
+#[test]
+fn the_largest_picture_is_rendered_within_a_gibibyte_on_many_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.write("flat.toml", "background = { color = '#102030' }");
+    let arguments = "render flat.toml --size 8192x8192 --threads 32 -o out.ppm";
+
+    succeeded(sandbox.run_limited("ulimit -v 1048576", arguments));
+
+    let header = "P6\n8192 8192 255\n".len() as u64;
+    assert_eq!(
+        sandbox.path("out.ppm").metadata().unwrap().len(),
+        header + 3 * 8192 * 8192
+    );
 }

@@ -10,3 +10,4 @@ mod released;
 mod rendering;
 mod sandbox;
 mod scene_files;
+mod watching;

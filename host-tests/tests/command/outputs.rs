@@ -139,3 +139,73 @@ fn replacing_a_file_keeps_its_permissions_and_the_links_to_it() {
         .mode();
     assert_eq!(mode & 0o777, 0o640);
 }
+
+#[test]
+fn bake_puts_rust_in_the_place_of_no_other_kind_of_file() {
+    let sandbox = Sandbox::new();
+    for name in ["other.toml", "part.stl", "notes.txt", "Makefile"] {
+        sandbox.write(name, "precious");
+        sandbox.refuses(
+            &format!("bake ball.toml -o {name}"),
+            &[name, "should end in .rs"],
+        );
+        assert_eq!(sandbox.read(name), b"precious");
+    }
+
+    let rust = sandbox.run("bake ball.toml -o -");
+    sandbox.write("scene.rs", "old");
+    for name in ["scene.rs", "scene.inc", "scene.inc"] {
+        sandbox.run(&format!("bake ball.toml -o {name}"));
+        assert_eq!(sandbox.read(name), rust);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_is_not_there_yet_is_followed() {
+    use std::os::unix::fs::symlink;
+
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("links")).unwrap();
+    symlink("links/second.ppm", sandbox.path("first.ppm")).unwrap();
+    symlink("../new/real.ppm", sandbox.path("links/second.ppm")).unwrap();
+    symlink("loop.ppm", sandbox.path("loop.ppm")).unwrap();
+
+    sandbox.run("render ball.toml -o first.ppm");
+
+    assert!(
+        sandbox.path("first.ppm").is_symlink() && sandbox.path("links/second.ppm").is_symlink()
+    );
+    assert!(sandbox.read("new/real.ppm").starts_with(b"P6"));
+    sandbox.refuses("render ball.toml -o loop.ppm", &["cannot write loop.ppm"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_during_a_write_leaves_the_old_output_and_nothing_else() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let sandbox = Sandbox::new();
+    sandbox.write("flat.toml", "background = { color = '#ffffff' }");
+    sandbox.write("out/old.ppm", "precious");
+    let files = || fs::read_dir(sandbox.path("out")).unwrap().flatten();
+    for (name, number) in [("INT", 2), ("TERM", 15)] {
+        // 400 MB of text, of which little is written by the time that the signal comes.
+        let mut command =
+            sandbox.command("render flat.toml --size 8192x4096 --plain -o out/old.ppm");
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        while !files().any(|file| file.metadata().is_ok_and(|file| file.len() > 100)) {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        let kill = format!("kill -{name} {}", child.id());
+        std::process::Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap();
+
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert!(sandbox.read("out/old.ppm") == b"precious");
+        assert_eq!(files().count(), 1);
+    }
+}

@@ -1,16 +1,12 @@
 //! The options of `raytrace render`, and the keys that reach the core through it.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{BufRead, BufReader, Cursor};
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::io::Cursor;
 
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbImage};
 
-use crate::sandbox::{BALL, SQUARE_OBJ, Sandbox};
+use crate::sandbox::{SQUARE_OBJ, Sandbox};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -59,9 +55,9 @@ fn a_model_has_the_colours_of_its_material_file_unless_the_scene_gives_one() {
 }
 
 #[test]
-fn a_texture_lies_upright_on_a_quad_and_shows_the_material_where_it_is_clear() {
+fn a_texture_lies_upright_on_a_quad_whatever_its_alpha() {
     let sandbox = Sandbox::new();
-    let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [0; 4]];
+    let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 9], [0; 4]];
     let texture = image::RgbaImage::from_raw(2, 2, texels.concat()).unwrap();
     texture.save(sandbox.path("a.png")).unwrap();
     let quad = "object = [{ shape = 'quad', corner = [-4, -4, 0], u = [8, 0, 0], v = [0, 8, 0], material.texture = 'a.png' }]";
@@ -70,7 +66,7 @@ fn a_texture_lies_upright_on_a_quad_and_shows_the_material_where_it_is_clear() {
     let corners = [(-2.5, 2.5), (2.5, 2.5), (-2.5, -2.5), (2.5, -2.5)];
     assert_eq!(
         corners.map(|(x, y)| at(&picture, x, y)),
-        [RED, GREEN, BLUE, WHITE]
+        [RED, GREEN, BLUE, BLACK]
     );
 }
 
@@ -152,60 +148,4 @@ fn a_turntable_goes_once_around_the_point_that_the_camera_looks_at() {
         (0..8).find(|&x| pixels[(x, 4)][0] == 255)
     });
     assert_eq!(left_edges.collect::<Vec<_>>(), [6, 3, 0, 3].map(Some));
-}
-
-/// Ends the process also when a test fails.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-#[test]
-fn watching_renders_each_save_and_survives_a_broken_file() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command("render ball.toml --watch -o a.png");
-    let mut running = Running(command.stderr(Stdio::piped()).spawn().unwrap());
-    let (sender, lines) = mpsc::channel();
-    let messages = BufReader::new(running.0.stderr.take().unwrap());
-    std::thread::spawn(move || {
-        messages
-            .lines()
-            .try_for_each(|line| sender.send(line.unwrap()))
-    });
-    // The timeout only keeps a failure from hanging.
-    let wait_for = |text| {
-        while !lines
-            .recv_timeout(Duration::from_secs(120))
-            .unwrap()
-            .contains(text)
-        {}
-    };
-    let middle = || sandbox.picture("a.png")[(16, 8)].0;
-
-    wait_for("watching");
-    assert_eq!(middle(), RED);
-
-    sandbox.write("ball.toml", "ambient = [");
-    wait_for("ball.toml:1:");
-    assert_eq!(middle(), RED);
-
-    let mesh = "ambient = [0, 1, 0]\nimage = { width = 32, height = 16 }\n\
-        object = [{ shape = 'mesh', file = 'a.obj', translate = [0, 0, -2] }]";
-    sandbox.write("ball.toml", mesh);
-    wait_for("cannot read a.obj");
-    wait_for("watching");
-    sandbox.write("a.obj", SQUARE_OBJ);
-    wait_for("wrote");
-    assert_eq!(middle(), GREEN);
-
-    // Many editors save by renaming.
-    sandbox.write("draft", BALL.replace("#ff0000", "#ffffff"));
-    fs::rename(sandbox.path("draft"), sandbox.path("ball.toml")).unwrap();
-    while middle() != WHITE {
-        wait_for("wrote");
-    }
 }

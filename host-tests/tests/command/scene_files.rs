@@ -83,6 +83,7 @@ fn a_mistake_is_reported_with_its_file_line_and_cause() {
             "light = [\n{ color = '#ffffff' }]".into(),
             "`position` and `direction`",
         ),
+        ("light = [\n{ direction = [0, -1, 0], spot = { direction = [0, -1, 0], inner = 5, outer = 9 } }]".into(), "`spot` needs a `position`"),
         ("light = [\n{ direction = [0, 0, 0] }]".into(), "is zero"),
         (
             second_object("{ shape = 'ball'"),
@@ -130,14 +131,28 @@ fn a_missing_scene_file_is_named() {
 #[test]
 fn a_model_in_another_format_is_told_apart_from_a_faulty_scene() {
     let sandbox = Sandbox::new();
-    sandbox.write("part.ply", "ply\nformat ascii 1.0\n");
-    sandbox.refuses("render part.ply -o out.png", &["part.ply", ".obj and .stl"]);
+    sandbox.write("part.step", "ISO-10303-21;\nHEADER;\n");
+    sandbox.refuses(
+        "render part.step -o out.png",
+        &["part.step", ".obj", "are models"],
+    );
+    sandbox.write("part.fbx", "Kaydara FBX Binary  \0\x1a\0");
+    sandbox.refuses(
+        "render part.fbx -o out.png",
+        &["are models", "not a text file"],
+    );
 }
 
 #[test]
 fn a_likely_oversight_gets_a_warning_and_still_a_picture() {
     let sandbox = Sandbox::new();
     sandbox.write("empty.toml", "");
+    sandbox.write("lens.toml", format!("camera.aperture = 0.1{BALL}"));
+    sandbox.write("rough.toml", BALL.replace("emit", "roughness = 0.5, emit"));
+    sandbox.write(
+        "soft.toml",
+        format!("light = [{{ position = [0, 5, 0], radius = 1 }}]{BALL}"),
+    );
     sandbox.write("dark.toml", BALL.replace("emit", "specular = 1 } # "));
     sandbox.write("a.obj", format!("mtllib gone.mtl\n{SQUARE_OBJ}"));
     for (input, warning) in [
@@ -147,6 +162,16 @@ fn a_likely_oversight_gets_a_warning_and_still_a_picture() {
             "warning: empty.toml: the scene has no objects",
         ),
         ("dark.toml", "warning: dark.toml: the scene has no light"),
+        (
+            "lens.toml",
+            "warning: lens.toml: `aperture` blurs only in photo mode",
+        ),
+        ("rough.toml", "warning: rough.toml: `roughness` blurs only"),
+        (
+            "soft.toml",
+            "warning: soft.toml: a light's `radius` blurs only",
+        ),
+        ("soft.toml --paths 1", ""),
         ("a.obj", "warning: gone.mtl is missing"),
     ] {
         let output = sandbox

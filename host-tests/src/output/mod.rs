@@ -1,11 +1,14 @@
 //! Writing a result without harm to any file that is already there.
 
+mod draft;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
+
+use draft::Draft;
 
 /// A checked place to write to.
 ///
@@ -55,13 +58,9 @@ impl Output {
             Target::StandardOutput => buffered(io::stdout(), produce),
             Target::Stream(path) => buffered(File::create(path)?, produce),
             Target::File(path) => {
-                let draft = draft_beside(path)?;
-                if let Ok(old) = path.metadata() {
-                    draft.as_file().set_permissions(old.permissions())?;
-                }
-                buffered(draft.as_file(), produce)?;
-                draft.persist(path).map_err(|failure| failure.error)?;
-                Ok(())
+                let mut draft = Draft::new(path);
+                buffered(&mut draft, produce)?;
+                Ok(draft.persist()?)
             }
         };
         write().with_context(|| format!("cannot write {}", self.name))
@@ -75,8 +74,8 @@ pub fn note(message: impl std::fmt::Display) {
 
 fn check(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Target> {
     fs::create_dir_all(folder_of(path)).context("cannot create its folder")?;
-    let path = match path.metadata() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => path.to_owned(),
+    match path.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => bail!(error),
         Ok(old) if old.is_dir() => bail!("it is a folder"),
         Ok(old) if !old.is_file() => return Ok(Target::Stream(path.into())),
@@ -86,11 +85,12 @@ fn check(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Target> {
                 ensure!(!same, "it would overwrite the input {}", input.display());
             }
             ensure!(!old.permissions().readonly(), "it is read-only");
-            // Replaces the file that a link points to, and keeps the link.
-            path.canonicalize()?
         }
-    };
-    draft_beside(&path)?;
+    }
+    // Writes the file that a link points to, and keeps the link.
+    let path = follow_links(path);
+    fs::create_dir_all(folder_of(&path)).context("cannot create the folder that it links to")?;
+    Draft::new(&path).file()?;
     Ok(Target::File(path))
 }
 
@@ -98,12 +98,13 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-/// A file that deletes itself unless it is persisted. It has the permissions of any new file,
-/// where `NamedTempFile::new_in` would make it private.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".raytrace")
-        .make_in(folder_of(path), |draft| File::create_new(draft))
+/// Where a chain of links ends, at a file that need not exist. `metadata` has ruled out a loop.
+fn follow_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    while let Ok(target) = path.read_link() {
+        path = folder_of(&path).join(target);
+    }
+    path
 }
 
 fn buffered(writer: impl Write, produce: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
