@@ -115,11 +115,13 @@ fn extrude_drawing(
 ) -> Result<Vec<Solid>> {
     let (mut solids, mut has_front) = (Vec::new(), false);
     for (material, region) in drawing.regions(tolerance) {
-        let inset = (bevel > 0.0).then(|| region.inset(bevel));
-        has_front |= inset.as_ref().is_none_or(|inset| !inset.is_empty());
-        solids.push(
-            extrude(&region, inset.as_ref(), depth, bevel, tolerance)?.with_material(material),
-        );
+        let insets = if bevel > 0.0 {
+            region.insets(bevel, tolerance)
+        } else {
+            Vec::new()
+        };
+        has_front |= insets.last().is_none_or(|inset| !inset.is_empty());
+        solids.push(extrude(&region, &insets, depth, bevel, tolerance)?.with_material(material));
     }
     ensure!(!solids.is_empty(), "its paths enclose no area");
     ensure!(

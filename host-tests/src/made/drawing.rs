@@ -157,15 +157,38 @@ impl Region {
         self.polygons.is_empty()
     }
 
-    /// What is left when every edge moves inwards by `distance`.
-    pub fn inset(&self, distance: f64) -> Self {
-        /// A mitre is cut off when it is this many times as long as `distance`.
-        const MITER_LIMIT: f64 = 3.0;
+    /// The contour lines of a bevel, evenly spaced: the last is its upper edge. One is enough unless
+    /// a stroke is too thin for it. Those between then give that stroke a lower bevel of its own.
+    pub fn insets(&self, bevel: f64, tolerance: Tolerance) -> Vec<Self> {
+        const MOST: f64 = 4.0;
         // Less than a few steps would be lost in rounding, and more than the grid leaves nothing.
-        let steps = (distance / self.unit).clamp(16.0, GRID);
+        let steps = (bevel / self.unit).clamp(64.0, GRID);
+        let top = self.offset(-steps);
+        let lost = clipper::difference_64(
+            &self.polygons,
+            &top.offset(1.01 * steps).polygons,
+            FillRule::NonZero,
+        );
+        let has_thin_strokes = lost
+            .iter()
+            .any(|piece| clipper::area(piece) > steps * steps);
+        let count = if has_thin_strokes {
+            (bevel / (4.0 * tolerance.0)).clamp(1.0, MOST) as u32
+        } else {
+            1
+        };
+        let between =
+            (1..count).map(|level| self.offset(-steps * f64::from(level) / f64::from(count)));
+        between.chain([top]).collect()
+    }
+
+    /// Moves every edge outwards by this many steps of the grid.
+    fn offset(&self, steps: f64) -> Self {
+        /// A mitre is cut off when it is this many times as long as the offset.
+        const MITER_LIMIT: f64 = 3.0;
         let (join, end) = (JoinType::Miter, EndType::Polygon);
         let polygons =
-            clipper::inflate_paths_64(&self.polygons, -steps, join, end, MITER_LIMIT, 0.0);
+            clipper::inflate_paths_64(&self.polygons, steps, join, end, MITER_LIMIT, 0.0);
         Self { polygons, ..*self }
     }
 

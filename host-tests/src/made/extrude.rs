@@ -1,8 +1,8 @@
 //! Drawing a flat region out into a solid, with a bevel along its edges.
 //!
-//! The region's outline and its inset are triangulated together. What lies within the inset is the
-//! front, and the rest slopes down to the outline, from where walls run to the mirrored back. So the
-//! solid is closed whatever the inset does: it may split, lose holes or vanish from a thin stroke.
+//! The region's outline and its insets are triangulated together, and each vertex is raised to the
+//! height of its contour line. Walls run from the outline to the mirrored back. So the solid is closed
+//! whatever an inset does: it may split, lose holes or vanish from a thin stroke.
 
 use anyhow::Result;
 use glam::{DAffine3, DVec2, DVec3};
@@ -21,32 +21,30 @@ type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>, i32>;
 type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, i32, CdtEdge<()>, ()>;
 type Corner<'a> = VertexHandle<'a, Point2<f64>, i32, CdtEdge<()>, ()>;
 
-/// The outline and the inset, triangulated.
+/// The outline and the insets, triangulated.
 struct Plan {
     mesh: Mesh,
-    /// For each face, how many polygons are around it: 0 outside, then 1, and 2 within the inset.
+    /// For each face, how many polygons are around it: 0 outside, 1 within the outline, and so on.
     windings: Vec<i32>,
     unit: f64,
 }
 
-/// The solid from `-depth / 2` to `depth / 2` along z. With a bevel, `inset` is what is left of
-/// `region` at the front and the back.
+/// The solid from `-depth / 2` to `depth / 2` along z. With a bevel, `insets` are its contour lines.
 pub fn extrude(
     region: &Region,
-    inset: Option<&Region>,
+    insets: &[Region],
     depth: f64,
     bevel: f64,
     tolerance: Tolerance,
 ) -> Result<Solid> {
-    let plan = Plan::new(region, inset)?;
+    let plan = Plan::new(region, insets)?;
     // Some wall is kept, or a stroke that is too thin for the bevel would have no thickness.
     let rim = (depth / 2.0 - bevel).max(depth / 1000.0);
     let on_front = |corner: Corner| {
-        let is_on_outline = corner
-            .out_edges()
-            .any(|edge| plan.winding_left_of(edge) <= 0);
+        let windings = corner.out_edges().map(|edge| plan.winding_left_of(edge));
+        let level = f64::from(windings.min().unwrap_or(0).max(0)) / insets.len().max(1) as f64;
         plan.position(corner)
-            .extend(if is_on_outline { rim } else { depth / 2.0 })
+            .extend(rim + (depth / 2.0 - rim) * level)
     };
     let positions: Vec<_> = plan.mesh.vertices().map(on_front).collect();
     let curves = plan
@@ -101,9 +99,12 @@ fn vertex(position: DVec3, curved: Option<DVec3>, flat: DVec3) -> Vertex {
 }
 
 impl Plan {
-    fn new(region: &Region, inset: Option<&Region>) -> Result<Self> {
+    fn new(region: &Region, insets: &[Region]) -> Result<Self> {
         let mut mesh = Mesh::new();
-        let polygons = [region].into_iter().chain(inset).flat_map(Region::polygons);
+        let polygons = [region]
+            .into_iter()
+            .chain(insets)
+            .flat_map(Region::polygons);
         let mut rings: Vec<Vec<FixedVertexHandle>> = Vec::new();
         for polygon in polygons {
             let points = polygon

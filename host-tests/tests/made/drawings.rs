@@ -150,3 +150,16 @@ fn any_scribble_gives_a_closed_solid_that_a_bevel_only_shrinks() {
         assert_near(volume(&extrude(&body, halved)), bevelled / 2.0, 1e-5);
     }
 }
+
+#[test]
+fn a_stroke_too_thin_for_the_bevel_gets_a_lower_one() {
+    let spoon = extrude(
+        "<path d='M0 0 H10 V3.9 H40 V6.1 H10 V10 H0 Z'/>",
+        "width = 4, depth = 1, bevel = 0.2",
+    );
+
+    // The handle is 0.22 wide, so a bevel of 45° rises 0.11 from the wall, which ends at 0.3.
+    let on_handle = spoon.corners().filter(|corner| corner[0] > 1.0);
+    let top = on_handle.map(|corner| corner[2]).fold(0.0, f32::max);
+    assert!((0.39..=0.41).contains(&top), "{top}");
+}

@@ -25,8 +25,7 @@ fn a_letter_has_the_given_height_about_the_origin() {
     // One stroke of a round pen.
     assert_follows(&letter, 4.0, |point| {
         let side = point.x.hypot((point.y.abs() - 3.0).max(0.0)) - 0.65;
-        // The font's arcs are parabolas, which bulge by up to 1% of the pen's width.
-        (side / 4.0).max(point.z.abs() - 0.5)
+        side.max(point.z.abs() - 0.5)
     });
     assert_near(bounds(&letter).1.y, 3.65, 1e-6);
     assert_near(bounds(&letter).0.y, -3.65, 1e-6);
