@@ -10,13 +10,13 @@ use embedded_raytracer::{Color, Frame, Image, Material, Residue, Source, Strips,
 use embedded_raytracer_host::display::{DisplayKind, Dither, Panel};
 use epd_waveshare::color::{OctColor, TriColor};
 use epd_waveshare::prelude::{WaveshareDisplay, WaveshareThreeColorDisplay};
-use epd_waveshare::{epd5in65f, epd7in5b_v2};
+use epd_waveshare::{epd2in9bc, epd2in13bc, epd5in65f, epd7in5b_v2};
 use image::{Rgb, RgbImage};
 use mipidsi::{Builder, interface::SpiInterface, models::ST7789};
 use ssd1306::{Ssd1306, prelude::*};
 
 use crate::bus::{Bus, Idle, Transfer};
-use crate::support::with_ball;
+use crate::support::{flat, with_ball};
 
 fn with_red_ball(width: u32, height: u32, test: impl FnOnce(&Frame<'_, f32>)) {
     let red = Material::matte(Color::new(0.8, 0.1, 0.05)).with_specular(0.6, 20.0);
@@ -200,7 +200,7 @@ fn epd_waveshare_shows_the_picture_in_seven_colours() {
 #[test]
 fn epd_waveshare_shows_the_picture_in_black_white_and_red() {
     use BinaryColor::{Off, On};
-    const RED_PLANE: Palette<BinaryColor, 3> = Palette::black_white_red([Off, Off, On]);
+    const RED_PLANE_HIGH: Palette<BinaryColor, 3> = Palette::black_white_red([Off, Off, On]);
     with_red_ball(epd7in5b_v2::WIDTH, epd7in5b_v2::HEIGHT, |frame| {
         let (bus, reset) = (Bus::default(), Bus::default());
         let mut epd =
@@ -220,7 +220,7 @@ fn epd_waveshare_shows_the_picture_in_black_white_and_red() {
 
         // Two planes, leftmost pixel in the high bit: 0x10 has 1 for white, and 0x13 has 1 for red.
         let (white, red) = (bus.data_of(0x10), bus.data_of(0x13));
-        let (picture, mut plane) = (frame.picture(RED_PLANE), vec![0; red.len()]);
+        let (picture, mut plane) = (frame.picture(RED_PLANE_HIGH), vec![0; red.len()]);
         picture
             .render_bytes(picture.bounding_box(), BigEndian, &mut plane)
             .unwrap();
@@ -235,4 +235,24 @@ fn epd_waveshare_shows_the_picture_in_black_white_and_red() {
             },
         );
     });
+}
+
+#[test]
+fn the_manuals_red_plane_of_a_white_picture_is_what_the_small_panels_are_cleared_with() {
+    use BinaryColor::{Off, On};
+    const RED_PLANE: Palette<BinaryColor, 3> = Palette::black_white_red([On, On, Off]);
+    let (white, mut plane) = (flat(8, Color::WHITE), [0; 8]);
+    let picture = white.picture(RED_PLANE);
+    picture
+        .render_bytes(picture.bounding_box(), BigEndian, &mut plane)
+        .unwrap();
+
+    let (small, large, reset) = (Bus::default(), Bus::default(), Bus::default());
+    let epd = epd2in13bc::Epd2in13bc::new(&mut &small, Idle, &small, &reset, &mut Idle, None);
+    epd.unwrap().clear_frame(&mut &small, &mut Idle).unwrap();
+    let epd = epd2in9bc::Epd2in9bc::new(&mut &large, Idle, &large, &reset, &mut Idle, None);
+    epd.unwrap().clear_frame(&mut &large, &mut Idle).unwrap();
+
+    assert_eq!(small.data_of(0x13)[..8], plane);
+    assert_eq!(large.data_of(0x13)[..8], plane);
 }
