@@ -10,6 +10,9 @@ use super::{Made, MaterialChoice, Triple, list_of_tables};
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "ObjectKeys")]
 pub struct Object {
+    /// What the baked scene calls it, so that firmware can move it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The `shape` key and the geometry that goes with it.
     #[serde(flatten)]
     pub shape: Shape,
@@ -30,6 +33,7 @@ impl Object {
     /// An object with the default material and no transform.
     pub const fn new(shape: Shape) -> Self {
         Self {
+            name: None,
             shape,
             material: None,
             scale: None,
@@ -155,7 +159,14 @@ pub(super) fn allowed_keys(shape: &str) -> Option<Vec<&'static str>> {
         "text" => &["text", "font", "height", "depth", "bevel"],
         _ => return None,
     };
-    let shared = ["material", "scale", "rotate", "translate", "subtract"];
+    let shared = [
+        "name",
+        "material",
+        "scale",
+        "rotate",
+        "translate",
+        "subtract",
+    ];
     Some([&["shape"], geometry, &shared].concat())
 }
 
@@ -181,6 +192,7 @@ enum ShapeName {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of object keys")]
 struct ObjectKeys {
+    name: Option<String>,
     shape: ShapeName,
     center: Option<Triple>,
     radius: Option<f32>,
@@ -258,6 +270,7 @@ impl TryFrom<ObjectKeys> for Object {
             rotate: keys.rotate,
             translate: keys.translate,
             subtract: keys.subtract,
+            name: keys.name,
         })
     }
 }

@@ -122,6 +122,7 @@ impl Stage<'_> {
             ]),
             translate: Some(self.place.point(center)),
             subtract: Vec::new(),
+            name: None,
         }
     }
 
