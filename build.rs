@@ -1,10 +1,22 @@
 //! Finds out whether the target has an FPU. On stable Rust no `cfg` tells that for RISC-V or
 //! Xtensa, but the target's name does.
 
+use std::env;
+
+/// The environment variable that chooses `Native` in place of the target.
+const OVERRIDE: &str = "EMBEDDED_RAYTRACER_NATIVE";
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(soft_float)");
-    if !has_fpu(&std::env::var("TARGET").expect("Cargo names the target")) {
+    println!("cargo::rerun-if-env-changed={OVERRIDE}");
+    let floats = match env::var(OVERRIDE).as_deref() {
+        Ok("f32") => true,
+        Ok("fixed") => false,
+        Ok("") | Err(_) => has_fpu(&env::var("TARGET").expect("Cargo names the target")),
+        Ok(other) => return println!("cargo::error={OVERRIDE} is `f32` or `fixed`, not {other:?}"),
+    };
+    if !floats {
         println!("cargo::rustc-cfg=soft_float");
     }
 }

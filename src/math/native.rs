@@ -15,8 +15,8 @@ compile_error!(
 /// | RISC-V | `riscv32imafc`, `riscv64gc` | `riscv32imc`, `riscv32imac`, `riscv64imac` |
 /// | Xtensa | ESP32, ESP32-S3 | ESP32-S2 |
 ///
-/// The operating system makes no difference. Where this guesses wrong, as it may for a target of
-/// your own, name the type: `Storage<f32, 8, 2>`.
+/// The operating system makes no difference. To choose for yourself, name the type, as in
+/// `Storage<f32, 8, 2>`, or build with `EMBEDDED_RAYTRACER_NATIVE` set to `f32` or `fixed`.
 pub type Native = <Target<{ cfg!(soft_float) }> as Choice>::Number;
 
 /// The build script sets `soft_float`.
