@@ -114,7 +114,7 @@ fn extrude_drawing(
     tolerance: Tolerance,
 ) -> Result<Vec<Solid>> {
     let (mut solids, mut has_front) = (Vec::new(), false);
-    for (material, region) in drawing.regions(tolerance) {
+    for (material, region) in drawing.regions(tolerance)? {
         let insets = if bevel > 0.0 {
             region.insets(bevel, tolerance)
         } else {

@@ -1,7 +1,9 @@
 //! A flat drawing of filled curves, and the polygons that show of each of its colours.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
-use clipper2_rust::{self as clipper, EndType, FillRule, JoinType, Paths64, Point64};
+use clipper2_rust::{self as clipper, EndType, FillRule, JoinType, Paths64, Point64, Rect64};
 use kurbo::{Affine, BezPath, ParamCurve, PathEl, Point, Rect, Shape};
 
 use super::tolerance::Tolerance;
@@ -117,26 +119,31 @@ impl Drawing {
     }
 
     /// What shows of each material.
-    pub fn regions(&self, tolerance: Tolerance) -> Vec<(Option<u32>, Region)> {
+    pub fn regions(&self, tolerance: Tolerance) -> Result<Vec<(Option<u32>, Region)>> {
         let unit = self.bounds.size().max_side() / GRID;
-        let filled = self.layers.iter().map(|layer| {
+        let (mut visible, mut covered) = (BTreeMap::<_, Paths64>::new(), Vec::new());
+        let mut corners = 0;
+        for layer in self.layers.iter().rev() {
             let polygons = fill(layer, tolerance, unit);
-            (
-                layer.material,
-                clipper::get_bounds_paths(&polygons),
-                polygons,
-            )
-        });
-        let filled: Vec<_> = filled.collect();
-
-        let mut visible = std::collections::BTreeMap::<_, Paths64>::new();
-        for (index, (material, bounds, polygons)) in filled.iter().enumerate() {
-            let above = filled[index + 1..]
+            corners += polygons
                 .iter()
-                .filter(|other| other.0 != *material && other.1.intersects(bounds));
-            let above: Paths64 = above.flat_map(|other| other.2.clone()).collect();
-            let left = clipper::difference_64(polygons, &above, FillRule::NonZero);
-            visible.entry(*material).or_default().extend(left);
+                .map(|polygon| polygon.len() as u64)
+                .sum::<u64>();
+            limits::check(
+                corners,
+                "or more corners in its outlines",
+                limits::OUTLINE_CORNERS,
+            )?;
+
+            // Only polygons nearby are given to the clipper, or each layer would cost as much as all.
+            let bounds = clipper::get_bounds_paths(&polygons);
+            let near =
+                covered.extract_if(.., |(other, _): &mut (Rect64, _)| other.intersects(&bounds));
+            let near: Paths64 = near.map(|(_, polygon)| polygon).collect();
+            let left = clipper::difference_64(&polygons, &near, FillRule::NonZero);
+            visible.entry(layer.material).or_default().extend(left);
+            let joined = clipper::union_64(&polygons, &near, FillRule::NonZero).into_iter();
+            covered.extend(joined.map(|polygon| (clipper::get_bounds_path(&polygon), polygon)));
         }
         let regions = visible.into_iter().map(|(material, polygons)| {
             let merged = clipper::union_subjects_64(&polygons, FillRule::NonZero);
@@ -148,7 +155,7 @@ impl Drawing {
                 },
             )
         });
-        regions.filter(|(_, region)| !region.is_empty()).collect()
+        Ok(regions.filter(|(_, region)| !region.is_empty()).collect())
     }
 }
 

@@ -4,8 +4,10 @@
 //! height of its contour line. Walls run from the outline to the mirrored back. So the solid is closed
 //! whatever an inset does: it may split, lose holes or vanish from a thin stroke.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use clipper2_rust::{self as clipper, Path64, Point64, PointInPolygonResult};
 use glam::{DAffine3, DVec2, DVec3};
+use kurbo::{Line, ParamCurveNearest, Point};
 use spade::handles::{DirectedEdgeHandle, FixedVertexHandle, VertexHandle};
 use spade::{CdtEdge, ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
@@ -16,10 +18,9 @@ use super::tolerance::Tolerance;
 /// A turn of more than this many degrees is a corner, however short its sides.
 const SHARPEST_CURVE: f64 = 40.0;
 
-/// Each directed edge holds the number of polygons that run along it, less those that run against.
-type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>, i32>;
-type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, i32, CdtEdge<()>, ()>;
-type Corner<'a> = VertexHandle<'a, Point2<f64>, i32, CdtEdge<()>, ()>;
+type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>>;
+type Edge<'a> = DirectedEdgeHandle<'a, Point2<f64>, (), CdtEdge<()>, ()>;
+type Corner<'a> = VertexHandle<'a, Point2<f64>, (), CdtEdge<()>, ()>;
 
 /// The outline and the insets, triangulated.
 struct Plan {
@@ -101,30 +102,27 @@ fn vertex(position: DVec3, curved: Option<DVec3>, flat: DVec3) -> Vertex {
 impl Plan {
     fn new(region: &Region, insets: &[Region]) -> Result<Self> {
         let mut mesh = Mesh::new();
-        let polygons = [region]
+        let polygons: Vec<_> = [region]
             .into_iter()
             .chain(insets)
-            .flat_map(Region::polygons);
-        let mut rings: Vec<Vec<FixedVertexHandle>> = Vec::new();
-        for polygon in polygons {
+            .flat_map(Region::polygons)
+            .collect();
+        let mut sides = Vec::new();
+        for polygon in &polygons {
             let points = polygon
                 .iter()
                 .map(|point| Point2::new(point.x as f64, point.y as f64));
-            rings.push(
-                points
-                    .map(|point| mesh.insert(point))
-                    .collect::<Result<_, _>>()?,
+            let ring: Vec<_> = points
+                .map(|point| mesh.insert(point))
+                .collect::<Result<_, _>>()?;
+            sides.extend(
+                ring.iter()
+                    .zip(ring.iter().cycle().skip(1))
+                    .map(|(&from, &to)| [from, to]),
             );
         }
-        for ring in rings {
-            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                for edge in mesh.add_constraint_and_split(from, to, |crossing| crossing) {
-                    *mesh.directed_edge_data_mut(edge) += 1;
-                    *mesh.directed_edge_data_mut(edge.rev()) -= 1;
-                }
-            }
-        }
-        let windings = windings(&mesh);
+        constrain(&mut mesh, sides)?;
+        let windings = windings(&mesh, &polygons);
         Ok(Self {
             mesh,
             windings,
@@ -159,16 +157,91 @@ impl Plan {
     }
 }
 
-/// Floods the faces from the outside, counting the polygons that are crossed on the way.
-fn windings(mesh: &Mesh) -> Vec<i32> {
+/// Makes each of `sides` an edge of the mesh. Where a corner touches another side, rounding to the
+/// grid may have pushed it just across; that side is then led through the corner.
+fn constrain(mesh: &mut Mesh, mut sides: Vec<[FixedVertexHandle; 2]>) -> Result<()> {
+    let mut detours_left = 4 * sides.len();
+    while let Some(side @ [from, to]) = sides.pop() {
+        if from == to {
+            continue;
+        }
+        let Some(crossed) = mesh.get_conflicting_edges_between_vertices(from, to).next() else {
+            mesh.add_constraint(from, to);
+            continue;
+        };
+        let other = crossed.vertices().map(|corner| corner.fix());
+        let crossed = crossed.fix().as_undirected();
+        let point = |corner| {
+            let Point2 { x, y } = mesh.vertex(corner).position();
+            Point::new(x, y)
+        };
+        let gap = |&(corner, [a, b], _): &(_, [_; 2], _)| {
+            Line::new(point(a), point(b))
+                .nearest(point(corner), 0.0)
+                .distance_sq
+        };
+        let choices = [
+            (from, other, side),
+            (to, other, side),
+            (other[0], side, other),
+            (other[1], side, other),
+        ];
+        let nearer = |best, choice| {
+            if gap(&choice) < gap(&best) {
+                choice
+            } else {
+                best
+            }
+        };
+        let (corner, [a, b], straight) = choices.into_iter().fold(choices[0], nearer);
+        mesh.remove_constraint_edge(crossed);
+        sides.extend([straight, [a, corner], [corner, b]]);
+        detours_left = detours_left
+            .checked_sub(1)
+            .context("its paths are too tangled")?;
+    }
+    Ok(())
+}
+
+/// The polygons divide the faces into patches. Each patch is judged by a point in its largest face,
+/// which lies clear of the slivers that rounding leaves along the polygons.
+fn windings(mesh: &Mesh, polygons: &[&Path64]) -> Vec<i32> {
+    let summary = |polygon: &&Path64| {
+        (
+            clipper::get_bounds_path(polygon),
+            if clipper::is_positive(polygon) { 1 } else { -1 },
+        )
+    };
+    let summaries: Vec<_> = polygons.iter().map(summary).collect();
+    let winding_at = |point: Point64| -> i32 {
+        let around = polygons
+            .iter()
+            .zip(&summaries)
+            .filter(|(polygon, (bounds, _))| {
+                bounds.contains_point(&point)
+                    && clipper::point_in_polygon(point, polygon) == PointInPolygonResult::IsInside
+            });
+        around.map(|(_, (_, turn))| turn).sum()
+    };
+
+    let mut faces: Vec<_> = mesh.inner_faces().collect();
+    faces.sort_by(|a, b| b.area().total_cmp(&a.area()));
     let mut windings = vec![None; mesh.num_all_faces()];
-    windings[mesh.outer_face().index()] = Some(0);
-    let mut entries: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), 0)).collect();
-    while let Some((entry, outside)) = entries.pop() {
-        let winding = &mut windings[entry.face().index()];
-        if winding.is_none() {
-            let inside = *winding.insert(outside + entry.data());
-            entries.extend([entry.next(), entry.prev()].map(|edge| (edge.rev(), inside)));
+    for largest in faces {
+        if windings[largest.index()].is_some() {
+            continue;
+        }
+        let Point2 { x, y } = largest.center();
+        let winding = winding_at(Point64::new(x.round() as i64, y.round() as i64));
+        let mut patch = vec![largest];
+        while let Some(face) = patch.pop() {
+            if windings[face.index()].replace(winding).is_none() {
+                let open = face
+                    .adjacent_edges()
+                    .into_iter()
+                    .filter(|edge| !edge.is_constraint_edge());
+                patch.extend(open.filter_map(|edge| edge.rev().face().as_inner()));
+            }
         }
     }
     windings

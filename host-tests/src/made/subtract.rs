@@ -17,11 +17,22 @@ const PROPERTIES: usize = 7;
 const NO_MATERIAL: f64 = -1.0;
 
 /// A solid that is known to be closed.
-pub struct Closed(Manifold);
+#[derive(Clone)]
+pub struct Closed {
+    manifold: Manifold,
+    /// Whether it touches or crosses itself, which needs the slow engine. `BooleanEngine::Auto`
+    /// would find that out anew for every result.
+    is_tangled: bool,
+}
 
 impl Closed {
     pub fn new(solid: &Solid) -> Result<Self> {
-        checked(Manifold::from_mesh_gl64_robust(&indexed(solid)))
+        let manifold = checked(Manifold::from_mesh_gl64_robust(&indexed(solid)))?;
+        let is_tangled = manifold.as_impl().is_soup || manifold.has_self_intersections();
+        Ok(Self {
+            manifold,
+            is_tangled,
+        })
     }
 
     /// A solid to cut with. The surface that it leaves behind faces into it.
@@ -39,8 +50,8 @@ impl Closed {
     /// Joins them in pairs, and so on up: one by one, the work would grow with their number squared.
     pub fn union(solids: &[Self]) -> Result<Self> {
         match solids {
-            [] => Ok(Self(Manifold::empty())),
-            [only] => Ok(Self(only.0.clone())),
+            [] => Self::new(&Solid::default()),
+            [only] => Ok(only.clone()),
             _ => {
                 let (first, second) = solids.split_at(solids.len() / 2);
                 Self::union(first)?.combined(&Self::union(second)?, OpType::Add)
@@ -49,7 +60,10 @@ impl Closed {
     }
 
     pub fn minus(&self, cutter: &Self) -> Result<Solid> {
-        let mesh = self.combined(cutter, OpType::Subtract)?.0.get_mesh_gl64(-1);
+        let mesh = self
+            .combined(cutter, OpType::Subtract)?
+            .manifold
+            .get_mesh_gl64(-1);
         let properties =
             |index: u64| &mesh.vert_properties[index as usize * PROPERTIES..][..PROPERTIES];
         let facets = mesh.tri_verts.chunks_exact(3).map(|indices| {
@@ -69,17 +83,27 @@ impl Closed {
     }
 
     fn combined(&self, other: &Self, operation: OpType) -> Result<Self> {
-        // `Auto` turns to exact arithmetic for a mesh that touches or crosses itself.
-        checked(
-            self.0
-                .boolean_with_engine(&other.0, operation, BooleanEngine::Auto),
-        )
+        let is_tangled = self.is_tangled || other.is_tangled;
+        let engine = if is_tangled {
+            BooleanEngine::Robust
+        } else {
+            BooleanEngine::Exact
+        };
+        let manifold = checked(self.manifold.boolean_with_engine(
+            &other.manifold,
+            operation,
+            engine,
+        ))?;
+        Ok(Self {
+            manifold,
+            is_tangled,
+        })
     }
 }
 
-fn checked(manifold: Manifold) -> Result<Closed> {
+fn checked(manifold: Manifold) -> Result<Manifold> {
     match manifold.status() {
-        Error::NoError => Ok(Closed(manifold)),
+        Error::NoError => Ok(manifold),
         Error::NotClosed | Error::NotManifold => bail!(
             "a subtraction needs closed meshes, and this one is open: it has a hole, or faces that are turned inside out"
         ),

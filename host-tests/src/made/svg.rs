@@ -57,7 +57,8 @@ impl Svg {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),
         };
-        let tree = Tree::from_xmltree(&xml, &usvg::Options::default(), &Resolvers { image_href })?;
+        let tree = Tree::from_xmltree(&xml, &usvg::Options::default(), &Resolvers { image_href })
+            .context("it cannot be read as SVG")?;
 
         let mut painter = Painter::default();
         // SVG has y down.

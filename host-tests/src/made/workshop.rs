@@ -95,7 +95,7 @@ impl<'a> Workshop<'a> {
     ) -> Result<Solid> {
         let mut parts = blueprint
             .tessellate(tolerance)
-            .map_err(|cause| self.error("bevel", cause))?;
+            .map_err(|cause| self.error_at_first_word(cause))?;
         if !object.subtract.is_empty() {
             let mut cutters = Vec::new();
             for (index, cutter) in object.subtract.iter().enumerate() {
@@ -164,11 +164,7 @@ impl<'a> Workshop<'a> {
 
     /// With the materials that the blueprint's file gives it.
     fn blueprint(&mut self, shape: &Shape) -> Result<(Blueprint, Vec<Material>)> {
-        check(shape).map_err(|cause| {
-            // As with the core's messages, the first word is the key at fault.
-            let cause = cause.to_string();
-            self.error(cause.split(' ').next().unwrap_or_default(), &cause)
-        })?;
+        check(shape).map_err(|cause| self.error_at_first_word(cause))?;
         let mut materials = Vec::new();
         let blueprint = match *shape {
             Shape::Sphere { center, radius } => Blueprint::RoundedBox {
@@ -295,6 +291,12 @@ impl<'a> Workshop<'a> {
             limits::CUTTING_TRIANGLES,
         )?;
         Ok(model)
+    }
+
+    /// As with the core's messages, the first word may be the key at fault.
+    fn error_at_first_word(&self, cause: Error) -> Error {
+        let cause = cause.to_string();
+        self.error(cause.split(' ').next().unwrap_or_default(), &cause)
     }
 
     fn error(&self, key: &str, cause: impl Display) -> Error {

@@ -133,8 +133,17 @@ fn strokes_and_text_are_named_in_a_warning() {
 
 #[test]
 fn any_scribble_gives_a_closed_solid_that_a_bevel_only_shrinks() {
+    // A sliver that has no area in `f32` is dropped, so edges need not pair up in the model. It is the
+    // subtraction that refuses a solid that is open.
+    let extrude = |body: &str, keys: &str| {
+        let scene = format!("{VIEW}\nobject = [{{ shape = 'extrusion', file = 'a.svg', {keys} }}]");
+        try_scene(&scene, &[("a.svg", &svg(body))])
+            .expect(body)
+            .remove(0)
+            .model
+    };
     let mut rng = fastrand::Rng::with_seed(14);
-    for _ in 0..60 {
+    for _ in 0..100 {
         // On a coarse grid, paths often touch and run along one another.
         let mut point = || format!(" {} {}", rng.u8(..9), rng.u8(..9));
         let mut body = String::from("<rect x='3' y='3' width='3' height='3'/>");
@@ -144,7 +153,10 @@ fn any_scribble_gives_a_closed_solid_that_a_bevel_only_shrinks() {
         }
         let [plain, bevelled] = ["", ", bevel = 0.1"]
             .map(|bevel| volume(&extrude(&body, &format!("width = 4, depth = 1{bevel}"))));
-        assert!((0.8 * plain..plain).contains(&bevelled), "{body}");
+        assert!(
+            (0.8 * plain..plain).contains(&bevelled),
+            "{bevelled} of {plain}: {body}"
+        );
 
         let halved = "width = 4, depth = 1, bevel = 0.1, subtract = [{ shape = 'box', min = [-99, -99, 0], max = [99, 99, 9] }]";
         assert_near(volume(&extrude(&body, halved)), bevelled / 2.0, 1e-5);
