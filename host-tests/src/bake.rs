@@ -42,7 +42,8 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
     let mut types = BTreeSet::from_iter(types_in(number).chain(storage_types.iter().copied()));
     let mut flash_bytes = size_of_val(&lowered.scene)
         + objects * size_of::<Object<N>>()
-        + lights * size_of::<Light>();
+        + lights * size_of::<Light>()
+        + stage.assets().rig_bytes();
     let items = lowered.into_items();
     for item in &items {
         match &item.content {
@@ -125,10 +126,15 @@ impl SceneStorage {{
 
 /// The names in `rust` that need importing: those in camel case that start a path.
 fn types_in(rust: &str) -> impl Iterator<Item = &str> {
-    let paths =
-        rust.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_:".contains(letter));
+    let outside_strings = rust.split('"').step_by(2);
+    let is_in_path = |letter: char| letter.is_ascii_alphanumeric() || "_:".contains(letter);
+    let paths = outside_strings.flat_map(move |code| code.split(move |letter| !is_in_path(letter)));
     let names = paths.filter_map(|path| path.split(':').next());
-    names.filter(|name| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
+    names.filter(|name| {
+        name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+            && !matches!(*name, "Some" | "None")
+    })
 }
 
 fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt::Result {
@@ -141,6 +147,13 @@ fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt:
             type_name,
             rust,
         } => {
+            if ["Quaternion::", "Curve::", "from_axes"]
+                .iter()
+                .any(|source| rust.contains(source))
+            {
+                // A quarter turn has numbers that clippy takes for a careless 1/√2.
+                writeln!(out, "#[allow(clippy::approx_constant)]")?;
+            }
             writeln!(out, "pub {kind} {name}: {type_name} = {rust};")
         }
         // The compiler reads a string far faster than an array of as many numbers.

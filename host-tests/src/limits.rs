@@ -14,6 +14,30 @@ pub const MODEL_FILE_BYTES: u64 = 512 << 20;
 /// Triangles in all the models of a scene, counting each file once.
 pub const TRIANGLES: usize = 4_000_000;
 
+/// Vertices in one list of a model file.
+pub const VERTICES: u64 = 3 * TRIANGLES as u64;
+
+/// Materials of an OBJ model.
+pub const MATERIALS: u64 = 65_535;
+
+/// Nodes of a glTF model, the primitives that they show, and the components of a 3MF model.
+pub const NODES: u64 = 100_000;
+
+/// Values in the JSON of a glTF model.
+pub const JSON_VALUES: u64 = 3_000_000;
+
+/// Objects in that JSON.
+pub const JSON_OBJECTS: u64 = 400_000;
+
+/// Numbers in the vertices and keyframes of a glTF model, counted each time that they are used.
+pub const MODEL_NUMBERS: u64 = 1 << 26;
+
+/// Bytes that are unpacked from a 3MF file.
+pub const UNPACKED_BYTES: u64 = 256 << 20;
+
+/// Tags in the XML of a 3MF file.
+pub const XML_TAGS: u64 = 4_000_000;
+
 /// Corners of one polygon in a model.
 pub const POLYGON_CORNERS: usize = 65_536;
 

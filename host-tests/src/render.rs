@@ -44,6 +44,22 @@ impl Settings {
     }
 }
 
+/// What changes from one frame of an animation to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// Where the picture is taken from.
+    pub camera: Camera,
+    /// How long each model's first clip has been playing, if it is.
+    pub seconds: Option<f32>,
+}
+
+impl From<Camera> for Moment {
+    fn from(camera: Camera) -> Self {
+        let seconds = None;
+        Self { camera, seconds }
+    }
+}
+
 /// The numbers that the tracer works in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum NumberType {
@@ -121,18 +137,18 @@ pub fn with_photo<T>(
     .remove(0))
 }
 
-/// Does [`with_source`] for each of `cameras` in turn. What does not depend on the camera, such as
+/// Does [`with_source`] for each of `moments` in turn. What does not depend on the camera, such as
 /// the baking of groups, is done once.
 pub fn with_each_source<T>(
     stage: &Stage,
-    cameras: &[Camera],
+    moments: &[impl Into<Moment> + Copy],
     settings: &Settings,
     work: &mut dyn FnMut(Pixels) -> Result<T>,
 ) -> Result<Vec<T>> {
     let is_photo = stage.scene().image.paths.is_some();
     match (is_photo, settings.number, settings.quality) {
         (true, NumberType::F32, Quality::Exact) => {
-            with_each_frame(stage, cameras, |lowered, frame| {
+            with_each_frame(stage, moments, |lowered, frame| {
                 work(&lowered.photo(frame)?)
             })
         }
@@ -140,21 +156,26 @@ pub fn with_each_source<T>(
             bail!("photo mode needs --number f32 and --quality exact; --paths 0 turns it off")
         }
         (false, NumberType::F32, quality) => {
-            with_each_frame::<f32, T>(stage, cameras, |_, frame| quality.lend(frame, &mut *work))
+            with_each_frame::<f32, T>(stage, moments, |_, frame| quality.lend(frame, &mut *work))
         }
         (false, NumberType::Fixed, quality) => {
-            with_each_frame::<Fixed, T>(stage, cameras, |_, frame| quality.lend(frame, &mut *work))
+            with_each_frame::<Fixed, T>(stage, moments, |_, frame| quality.lend(frame, &mut *work))
         }
     }
 }
 
 fn with_each_frame<N: Number, T>(
     stage: &Stage,
-    cameras: &[Camera],
+    moments: &[impl Into<Moment> + Copy],
     mut work: impl FnMut(&Lowered<N>, &Frame<N>) -> Result<T>,
 ) -> Result<Vec<T>> {
     let arena = Bump::new();
     let lowered = lower::<N>(stage, &arena)?;
-    let view = |camera| work(&lowered, &lowered.prepare(camera, &Bump::new())?);
-    cameras.iter().map(view).collect()
+    let view = |&moment| {
+        work(
+            &lowered,
+            &lowered.prepare(&Into::into(moment), &Bump::new())?,
+        )
+    };
+    moments.iter().map(view).collect()
 }

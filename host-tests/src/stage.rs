@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::assets::Assets;
+pub use crate::assets::ModelOptions;
 use crate::model::Model;
 use crate::scene_file::{Document, Image, SceneFile, Step};
 use crate::{framing, limits};
@@ -38,40 +39,64 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// Reads a scene file, or makes a scene around an OBJ or STL file.
+    /// Reads a scene file, or makes a scene around a model file.
     ///
     /// Every file that it tries to read is added to `inputs`, also if it then fails.
     pub fn load(path: &Path, overrides: Overrides, inputs: &mut Vec<PathBuf>) -> Result<Self> {
+        Self::load_with(path, overrides, &ModelOptions::default(), inputs)
+    }
+
+    /// Does [`load`](Self::load), and poses and reduces the models as `options` say.
+    pub fn load_with(
+        path: &Path,
+        overrides: Overrides,
+        options: &ModelOptions,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
         inputs.push(path.into());
         if Model::is_model_file(path) {
-            return Self::around_model(path, overrides, inputs);
+            return Self::around_model(path, overrides, options, inputs);
         }
+        ensure!(
+            options.up.is_none(),
+            "--up is for a lone model; in a scene file, give the object `rotate`"
+        );
         let mut document = Document::load(path)?;
         overrides.apply(&mut document.scene.image);
-        Self::gather(document, inputs)
+        Self::gather(document, options, inputs)
     }
 
     /// Checks a scene against the limits, and reads the files that it names.
     pub fn new(document: Document) -> Result<Self> {
-        Self::gather(document, &mut Vec::new())
+        Self::gather(document, &ModelOptions::default(), &mut Vec::new())
     }
 
-    fn gather(document: Document, inputs: &mut Vec<PathBuf>) -> Result<Self> {
+    fn gather(
+        document: Document,
+        options: &ModelOptions,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
         check_limits(&document)?;
         document.check_materials()?;
-        let assets = Assets::load(&document, inputs)?;
+        let assets = Assets::load(&document, options, inputs)?;
         Ok(Self { document, assets })
     }
 
-    fn around_model(path: &Path, overrides: Overrides, inputs: &mut Vec<PathBuf>) -> Result<Self> {
+    fn around_model(
+        path: &Path,
+        overrides: Overrides,
+        options: &ModelOptions,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Self> {
         let mut image = Image::default();
         overrides.apply(&mut image);
-        let model = Model::load(path)?;
+        let mut model = Model::load_noting(path, inputs)?;
+        // The scene is made around the model, wherever that is.
+        model.origin = [0.0; 3];
         let name = path.file_name().unwrap_or_default().as_ref();
-        let document = Document::new(path, framing::scene_around(&model, name, image));
+        let document = Document::new(path, framing::scene_around(&model, name, image, options));
         check_limits(&document)?;
-        let mut assets = Assets::default();
-        assets.add_model(&document, path, model, &[0], inputs)?;
+        let assets = Assets::of_lone(&document, model, options)?;
         Ok(Self { document, assets })
     }
 
@@ -88,6 +113,21 @@ impl Stage {
             }
         }
         warnings
+    }
+
+    /// Where the flash goes: a line for each model's meshes, textures and clips.
+    pub fn flash_report(&self) -> String {
+        self.assets.flash_report()
+    }
+
+    /// How long the first clip of the models takes, in seconds: the longest, if they differ.
+    pub fn clip_duration(&self) -> f32 {
+        let clips = self
+            .assets
+            .models
+            .iter()
+            .filter_map(|model| model.content.clips.first());
+        clips.map(|clip| clip.duration).fold(0.0, f32::max)
     }
 
     pub(crate) fn assets(&self) -> &Assets {

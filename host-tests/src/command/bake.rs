@@ -44,7 +44,8 @@ impl Bake {
         );
         output.write(&baked.rust)?;
         note(format_args!(
-            "The scene takes about {} bytes of flash.",
+            "{}The scene takes about {} bytes of flash.",
+            stage.flash_report(),
             baked.flash_bytes
         ));
         if self.number.is_none()

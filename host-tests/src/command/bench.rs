@@ -66,7 +66,8 @@ fn megahertz(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Bench {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.scene.models.is_still = true;
         let mut inputs = Vec::new();
         let stage = self.scene.load(&mut inputs)?;
         let output = |path: &PathBuf| {

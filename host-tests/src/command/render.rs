@@ -9,7 +9,8 @@ use super::scene_arguments::SceneArguments;
 use crate::output::{Output, note};
 use crate::picture::Format;
 use crate::render::{Settings, with_source};
-use crate::{limits, turntable, watch};
+use crate::turntable::Film;
+use crate::{limits, watch};
 
 #[derive(Debug, clap::Args)]
 pub struct Render {
@@ -35,8 +36,14 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let format = self.format()?;
+        let models = &mut self.scene.models;
+        ensure!(models.clips.len() <= 1, "render shows one --clip at a time");
+        models.is_still = models.clips.is_empty() || models.time.is_some() || format != Format::Gif;
+        if models.is_still && !models.clips.is_empty() {
+            models.time.get_or_insert(0.0);
+        }
         let pool = rayon::ThreadPoolBuilder::new();
         pool.num_threads(self.threads.unwrap_or(0) as usize)
             .build_global()
@@ -71,14 +78,19 @@ impl Render {
         let stage = self.scene.load(inputs)?;
         let output = Output::new(&self.output, inputs)?;
         let scene = stage.scene();
-        let rows = u64::from(scene.image.height) * u64::from(self.turntable.unwrap_or(1));
+        let film = Film {
+            turntable: self.turntable,
+            plays: !self.scene.models.is_still,
+        };
+        let frames = film.frames(&stage)?;
+        let rows = u64::from(scene.image.height) * u64::from(frames.unwrap_or(1));
         let progress = ProgressBar::new(rows)
             .with_style(ProgressStyle::with_template(
                 "{wide_bar} {percent:>3}%, {eta} left",
             )?)
             .with_finish(ProgressFinish::AndClear);
-        if let Some(frames) = self.turntable {
-            return output.write(turntable::gif(&stage, &self.settings, frames, &progress)?);
+        if let Some(frames) = frames {
+            return output.write(film.gif(&stage, &self.settings, frames, &progress)?);
         }
         let picture = with_source(&stage, &scene.camera, &self.settings, &|source| {
             self.settings.preview(source, &progress)

@@ -7,11 +7,11 @@ use embedded_raytracer::{Image, Shot};
 
 use crate::limits;
 use crate::output::note;
-use crate::stage::{Overrides, Stage};
+use crate::stage::{ModelOptions, Overrides, Stage};
 
 #[derive(Debug, clap::Args)]
 pub struct SceneArguments {
-    /// A scene file, or an OBJ or STL model to frame and light
+    /// A scene file, or a glTF, GLB, OBJ, STL, PLY or 3MF model to frame and light
     pub scene: PathBuf,
     /// The size of the picture, in place of the scene's own
     #[arg(long, value_name = "WxH", value_parser = size)]
@@ -22,24 +22,19 @@ pub struct SceneArguments {
     /// Photo mode with this many paths per pixel; 0 turns it off
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Shot::MAX_PATHS)))]
     paths: Option<u32>,
+    #[command(flatten)]
+    pub models: ModelOptions,
 }
 
 impl SceneArguments {
-    /// Does [`Stage::load`], and prints any warnings.
+    /// Does [`Stage::load_with`], and prints any warnings.
     pub fn load(&self, inputs: &mut Vec<PathBuf>) -> Result<Stage> {
         let overrides = Overrides {
             size: self.size,
             samples: self.samples,
             paths: self.paths,
         };
-        let stage = Stage::load(&self.scene, overrides, inputs)?;
-        // A model's material file is the only input that may be missing.
-        for missing in inputs.iter().filter(|input| !input.exists()) {
-            let missing = missing.display();
-            note(format_args!(
-                "warning: {missing} is missing, so its colours are not used"
-            ));
-        }
+        let stage = Stage::load_with(&self.scene, overrides, &self.models, inputs)?;
         for warning in stage.warnings() {
             note(format_args!("warning: {warning}"));
         }

@@ -5,6 +5,7 @@ use embedded_raytracer::{Material, Number, Pattern, Texels, Texture};
 use super::Lowering;
 use super::code::{Code, code};
 use super::listing::CONST;
+use crate::model::bake::Finish;
 use crate::scene_file::{self as file, Mapping, MaterialChoice, Shape};
 
 impl<'a, N: Number> Lowering<'a, N> {
@@ -13,7 +14,7 @@ impl<'a, N: Number> Lowering<'a, N> {
         let scene = self.stage.scene();
         let object = &scene.objects[index];
         let file = scene.material_of(object)?;
-        let mut material = match object.material.as_ref()? {
+        let material = match object.material.as_ref()? {
             MaterialChoice::Inline(_) => material(file),
             MaterialChoice::Named(name) => {
                 let listed = self.materials.entry(name).or_insert_with(|| {
@@ -27,11 +28,37 @@ impl<'a, N: Number> Lowering<'a, N> {
                 listed.clone()
             }
         };
-        if let Some(&texture) = self.stage.assets().texture_of.get(&index) {
-            let mapping = file.mapping.unwrap_or(natural_mapping(&object.shape));
-            material = code!(material.with_pattern(self.texture(texture, mapping)));
+        Some(self.textured(material, file, &object.shape))
+    }
+
+    /// The material of a piece of the model that the object at `index` shows, unless that is the
+    /// default.
+    pub(super) fn material_under(
+        &mut self,
+        index: usize,
+        finish: &Finish,
+    ) -> Option<Code<Material<'a, N>>> {
+        let scene = self.stage.scene();
+        let object = &scene.objects[index];
+        let own = scene.material_of(object)?;
+        match finish.under(own) {
+            file if file == *own => self.material_of(index),
+            file => Some(self.textured(material(&file), &file, &object.shape)),
         }
-        Some(material)
+    }
+
+    fn textured(
+        &mut self,
+        material: Code<Material<'a, N>>,
+        file: &file::Material,
+        shape: &Shape,
+    ) -> Code<Material<'a, N>> {
+        let Some(name) = &file.texture else {
+            return material;
+        };
+        let texture = self.stage.assets().texture_of[name];
+        let mapping = file.mapping.unwrap_or(natural_mapping(shape));
+        code!(material.with_pattern(self.texture(texture, mapping)))
     }
 
     fn texture(&mut self, index: usize, mapping: Mapping) -> Code<&'a dyn Pattern<N>> {

@@ -6,6 +6,7 @@ mod code;
 mod groups;
 mod listing;
 mod materials;
+mod models;
 mod objects;
 
 use std::collections::HashMap;
@@ -13,10 +14,11 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use bumpalo::Bump;
 use embedded_raytracer::{
-    Background, Body, Camera, Detail, Fault, Frame, Image, Lamp, Light, Material, Mesh, Number,
-    Overview, Photo, Scene, SceneError, Shot, Transfer, Vec3, details_for, nodes_for,
+    Background, Body, Camera, Detail, Fault, Frame, Image, Lamp, Light, Material, Number, Overview,
+    Photo, Rig, Scene, SceneError, Shot, Transfer, Vec3, details_for, nodes_for,
 };
 
+use crate::render::Moment;
 use crate::scene_file::{self as file, LightSource, Step};
 use crate::stage::Stage;
 use code::{Code, code, point};
@@ -28,6 +30,8 @@ pub struct Lowered<'a, N: Number> {
     pub scene: Scene<'a, N>,
     /// The settings of photo mode, if the scene asks for it.
     shot: Option<Shot>,
+    /// Those of the models that have clips.
+    rigs: Vec<Code<Rig<'a, N>>>,
     listing: Listing<'a>,
     /// For each of the scene's objects, its index in the file.
     origins: Vec<usize>,
@@ -40,7 +44,7 @@ struct Lowering<'a, N: Number> {
     arena: &'a Bump,
     listing: Listing<'a>,
     materials: HashMap<&'a str, Code<Material<'a, N>>>,
-    meshes: HashMap<usize, Code<&'a Mesh<'a>>>,
+    models: models::Listed<'a, N>,
     texels: HashMap<usize, Code<&'a [u8]>>,
 }
 
@@ -64,7 +68,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         arena,
         listing,
         materials: HashMap::new(),
-        meshes: HashMap::new(),
+        models: models::Listed::default(),
         texels: HashMap::new(),
     };
     let (origins, objects) = lowering.objects()?.into_iter().unzip();
@@ -93,6 +97,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
     Ok(Lowered {
         shot,
         scene: scene.value,
+        rigs: lowering.models.rigs,
         listing,
         origins,
         stage,
@@ -100,21 +105,30 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
 }
 
 impl<'a, N: Number> Lowered<'a, N> {
-    /// The items that make `SCENE`, and `SHOT` in photo mode, given a type alias `N`.
+    /// The items that make `SCENE`, the rigs, and `SHOT` in photo mode, given a type alias `N`.
     pub fn into_items(self) -> Vec<Item<'a>> {
-        self.listing.needed_by(&["SCENE", "SHOT"])
+        let rigs = self.rigs.iter().map(|rig| rig.rust.as_str());
+        self.listing
+            .needed_by(&Vec::from_iter(rigs.chain(["SCENE", "SHOT"])))
     }
 
-    /// Has the core check the scene and prepare a frame of it in `arena`, as `view` sees it.
-    pub fn prepare<'f>(&self, view: &file::Camera, arena: &'f Bump) -> Result<Frame<'f, N>>
+    /// Has the core check the scene and prepare a frame of it in `arena`, at `moment`.
+    pub fn prepare<'f>(&self, moment: &Moment, arena: &'f Bump) -> Result<Frame<'f, N>>
     where
         'a: 'f,
     {
-        let scene = self.scene.with_camera(camera(view).value);
+        let mut scene = self.scene.with_camera(camera(&moment.camera).value);
+        if let Some(seconds) = moment.seconds {
+            let objects = arena.alloc_slice_copy(scene.objects);
+            for Code { value: rig, .. } in &self.rigs {
+                rig.play(rig.clips[0].name, seconds, objects)?;
+            }
+            scene.objects = objects;
+        }
         let bodies = arena.alloc_slice_fill_clone(self.scene.objects.len(), &Body::EMPTY);
         let lamps = arena.alloc_slice_fill_clone(self.scene.lights.len(), &Lamp::EMPTY);
         let nodes = arena.alloc_slice_fill_default(nodes_for(self.scene.objects.len()));
-        let details = arena.alloc_slice_fill_clone(details_for(self.scene.objects), &Detail::EMPTY);
+        let details = arena.alloc_slice_fill_clone(details_for(scene.objects), &Detail::EMPTY);
         Frame::prepare_many(
             &scene,
             arena.alloc(Overview::EMPTY),

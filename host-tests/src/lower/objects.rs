@@ -2,17 +2,16 @@
 
 use anyhow::Result;
 use embedded_raytracer::{
-    Cone, Cuboid, Cylinder, Disc, Group, Mesh, Number, Object, Transform, Triangle, nodes_for,
+    Cone, Cuboid, Cylinder, Disc, Group, Number, Object, Transform, Triangle, nodes_for,
 };
 
 use super::Lowering;
 use super::code::{Code, code, point};
 use super::groups::{self, Candidate};
-use super::listing::STATIC;
 use crate::scene_file::{self as file, Shape};
 
 /// An object, with its index in the file; for a group, that of its first sphere.
-type Numbered<'a, N> = (usize, Code<Object<'a, N>>);
+pub(super) type Numbered<'a, N> = (usize, Code<Object<'a, N>>);
 
 impl<'a, N: Number> Lowering<'a, N> {
     /// The objects in the file's order, followed by any groups that have replaced some of them.
@@ -32,10 +31,13 @@ impl<'a, N: Number> Lowering<'a, N> {
         }
         let mut grouped = grouped.into_iter();
         objects.retain(|_| grouped.next() != Some(true));
-        Ok(objects)
+        Ok(self.with_other_pieces(objects))
     }
 
     fn object(&mut self, index: usize) -> Code<Object<'a, N>> {
+        if let Some(piece) = self.first_piece(index) {
+            return piece;
+        }
         let mut object = self.shape(index);
         if let Some(material) = self.material_of(index) {
             object = code!(object.with_material(material));
@@ -52,13 +54,7 @@ impl<'a, N: Number> Lowering<'a, N> {
                 code!(Object::solid(code!($($shape)*).borrowed(self.arena)))
             };
         }
-        let object = &self.stage.scene().objects[index];
-        if object.is_made() {
-            return code!(Object::solid(
-                self.mesh(self.stage.assets().mesh_of[&index])
-            ));
-        }
-        match object.shape {
+        match self.stage.scene().objects[index].shape {
             Shape::Sphere { center, radius } => code!(Object::sphere(point(center), radius)),
             Shape::Plane { point: on, normal } => code!(Object::plane(point(on), normal)),
             Shape::Quad { corner, u, v } => code!(Object::quad(point(corner), u, v)),
@@ -75,30 +71,8 @@ impl<'a, N: Number> Lowering<'a, N> {
                 radius,
             } => solid!(Disc::new(point(center), normal, radius)),
             Shape::Triangle { a, b, c } => solid!(Triangle::new(point(a), point(b), point(c))),
-            Shape::Mesh { .. } | Shape::Made(_) => code!(Object::solid(
-                self.mesh(self.stage.assets().mesh_of[&index])
-            )),
+            Shape::Mesh { .. } | Shape::Made(_) => unreachable!("these are models"),
         }
-    }
-
-    fn mesh(&mut self, index: usize) -> Code<&'a Mesh<'a>> {
-        let asset = &self.stage.assets().meshes[index];
-        let listed = self.meshes.entry(index).or_insert_with(|| {
-            let name = format!("mesh {}", asset.stem());
-            let doc = format!(
-                "The {} triangles of {:?}.",
-                asset.content.triangles,
-                asset.file_name()
-            );
-            let bytes =
-                self.listing
-                    .bytes(&format!("{name} data"), doc.clone(), &asset.content.bytes);
-            let mesh = self
-                .listing
-                .value(STATIC, &name, "Mesh", doc, code!(Mesh::new(bytes)));
-            mesh.borrowed(self.arena)
-        });
-        listed.clone()
     }
 
     fn groups_of(&self, objects: &[Numbered<'a, N>]) -> Vec<Vec<usize>> {
@@ -147,7 +121,7 @@ impl<'a, N: Number> Lowering<'a, N> {
     }
 }
 
-fn transform(file: &file::Object) -> Option<Code<Transform>> {
+pub(super) fn transform(file: &file::Object) -> Option<Code<Transform>> {
     let mut transform = code!(Transform::IDENTITY);
     if let Some(scale) = file.scale {
         transform = code!(transform.scaled(scale.factors()));

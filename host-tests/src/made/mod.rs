@@ -32,7 +32,8 @@ use anyhow::Result;
 
 use crate::limits;
 use crate::model::Model;
-use crate::scene_file::{Document, Object, Step};
+use crate::scene_file::{Document, Object, SceneFile, Step};
+use tolerance::{Ball, Tolerance};
 use workshop::Workshop;
 
 /// A made shape, which all the objects that describe it share.
@@ -85,4 +86,18 @@ fn users_by_shape(objects: &[Object]) -> Result<Vec<Vec<usize>>> {
         groups[position].push(user);
     }
     Ok(groups)
+}
+
+/// The most pixels that one unit of length covers on `object`, whose shape lies in this ball.
+pub(crate) fn pixels_per_unit(
+    scene: &SceneFile,
+    object: &Object,
+    center: [f64; 3],
+    radius: f64,
+) -> f64 {
+    let ball = Ball {
+        center: center.into(),
+        radius,
+    };
+    Tolerance::in_picture(scene, ball, workshop::transform(object)).pixels_per_unit()
 }

@@ -40,6 +40,11 @@ impl Tolerance {
         Self(PIXELS * view_height / f64::from(scene.image.height) / stretch)
     }
 
+    /// The pixels that one unit of length covers.
+    pub fn pixels_per_unit(self) -> f64 {
+        PIXELS / self.0
+    }
+
     /// The same for a shape that is yet to be moved by `transform`.
     pub fn before(self, transform: DAffine3) -> Self {
         Self(self.0 / largest_stretch(transform.matrix3))

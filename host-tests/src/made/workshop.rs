@@ -233,10 +233,18 @@ impl<'a> Workshop<'a> {
                     bevel: bevel.into(),
                 }
             }
-            Shape::Mesh { ref file, .. } => {
-                let model = self
+            Shape::Mesh {
+                ref file,
+                ref clip,
+                time,
+            } => {
+                let mut model = self
                     .model(file)
                     .map_err(|cause| self.error("file", cause))?;
+                if let Some(clip) = clip {
+                    let posed = model.posed(clip, time.unwrap_or(0.0));
+                    model = posed.map_err(|cause| self.error("clip", cause))?;
+                }
                 let count = model
                     .triangles()
                     .filter_map(|triangle| triangle.material)
@@ -283,8 +291,15 @@ impl<'a> Workshop<'a> {
     }
 
     fn model(&mut self, file: &Path) -> Result<Model> {
-        let model = Model::load(&self.input(file))?;
-        self.inputs.extend_from_slice(&model.material_files);
+        let path = self.input(file);
+        let model = Model::load_noting(&path, self.inputs)?;
+        self.warnings.extend(model.warning(&path));
+        if model.is_painted() {
+            let path = path.display();
+            self.warnings.push(format!(
+                "{path}: a subtraction drops its textures and vertex colours"
+            ));
+        }
         limits::check(
             model.triangles().count() as u64,
             "triangles in a mesh of a subtraction",
@@ -344,7 +359,7 @@ fn rounded_box(min: DVec3, max: DVec3, round: f64) -> Blueprint {
     }
 }
 
-fn transform(object: &Object) -> DAffine3 {
+pub(super) fn transform(object: &Object) -> DAffine3 {
     let [x, y, z] = object
         .rotate
         .unwrap_or_default()

@@ -1,26 +1,46 @@
-//! Triangle models, read from OBJ and STL files.
+//! Triangle models, from a file to the meshes that the core traces.
+//!
+//! `read` makes a [`Model`] of any format. `reduce` cuts its masks and leaves out what the picture
+//! cannot show, and `bake` turns the rest into bytes.
 
-mod mtl;
-mod obj;
-mod stl;
-mod wavefront;
+pub(crate) mod bake;
+mod measures;
+mod part;
+mod pose;
+mod read;
+mod reduce;
+pub(crate) mod skeleton;
+mod surface;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use embedded_raytracer::{Transform, Vec3};
 
-use crate::scene_file::{Material, Triple};
-use crate::{input, limits};
+use crate::limits;
+use crate::scene_file::{self as file, Material, Triple};
+use part::{Part, Vertex};
+use skeleton::Skeleton;
+use surface::Surface;
+pub(crate) use surface::Wrap;
 
-/// The triangles of a model file, in the file's own units.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// What a model file holds, in the file's own units. It has at least one face with an area.
+#[derive(Clone, Debug, Default)]
 pub struct Model {
-    /// At least one triangle. Each has finite corners and an area.
-    triangles: Vec<Triangle>,
-    /// The materials that [`Triangle::material`] refers to.
-    pub(crate) materials: Vec<Material>,
-    /// The material files that the model names, whether or not they exist.
-    pub material_files: Vec<PathBuf>,
+    parts: Vec<Part>,
+    surfaces: Vec<Surface>,
+    pub(crate) skeleton: Skeleton,
+    /// Where the parts' own origin lies. It is not zero only for a model so far out that `f32`
+    /// could not tell its corners apart.
+    pub(crate) origin: Triple,
+    /// The axis that is up in the tools that write this format.
+    pub(crate) up: Up,
+    /// Whether the format says how shiny each surface is.
+    pub(crate) has_highlights: bool,
+    has_own_materials: bool,
+    /// What the file has and the picture will not.
+    omissions: BTreeSet<String>,
 }
 
 /// One face of a [`Model`].
@@ -34,83 +54,139 @@ pub struct Triangle {
     pub material: Option<u32>,
 }
 
+/// The axis of a model that points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[expect(missing_docs, reason = "each variant is named after its axis")]
+pub enum Up {
+    X,
+    #[default]
+    Y,
+    Z,
+    #[value(name = "-x")]
+    MinusX,
+    #[value(name = "-y")]
+    MinusY,
+    #[value(name = "-z")]
+    MinusZ,
+}
+
 impl Model {
     /// The kinds of file that [`load`](Self::load) reads, for messages.
-    pub const FORMATS: &str = ".obj and .stl";
+    pub const FORMATS: &str = ".glb, .gltf, .obj, .stl, .ply and .3mf";
 
     /// Whether `path` is named like a model file.
     pub fn is_model_file(path: &Path) -> bool {
-        matches!(input::extension(path).as_str(), "obj" | "stl")
+        read::reader_for(path).is_some()
     }
 
-    /// Reads an OBJ or STL file. An error names the file and the cause.
+    /// Reads a model file. An error names the file and the cause.
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = input::read(path, limits::MODEL_FILE_BYTES)?;
-        Self::parse(path, bytes).with_context(|| format!("cannot read {}", path.display()))
+        Self::load_noting(path, &mut Vec::new())
     }
 
-    fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let model = match input::extension(path).as_str() {
-            "obj" => obj::parse(bytes, path.parent().unwrap_or(path))?,
-            "stl" => stl::parse(bytes)?,
-            _ => bail!("a model's name must end in .obj or .stl"),
-        };
-        Ok(Self {
-            material_files: model.material_files,
-            ..Self::from_triangles(model.triangles, model.materials)?
-        })
+    /// Does [`load`](Self::load), and adds each further file that it looks for to `inputs`.
+    pub fn load_noting(path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self> {
+        let bytes = crate::input::read(path, limits::MODEL_FILE_BYTES)?;
+        read::parse(path, bytes, inputs)
+            .and_then(Self::checked)
+            .with_context(|| format!("cannot read {}", path.display()))
     }
 
-    /// Makes a model of those `triangles` that have an area. It is an error if none has, or if a
-    /// corner is not finite.
+    /// Makes a model of `triangles`. It is an error if none has an area, or if a corner is not
+    /// finite.
     pub fn from_triangles(triangles: Vec<Triangle>, materials: Vec<Material>) -> Result<Self> {
         check_triangle_count(triangles.len())?;
-        let mut model = Self {
-            triangles,
-            materials,
-            material_files: Vec::new(),
+        let mut parts = BTreeMap::new();
+        for face in triangles {
+            let part = parts
+                .entry(face.material)
+                .or_insert_with(|| Part::of(face.material));
+            part.add_triangle([0, 1, 2].map(|corner| Vertex {
+                normal: face.normals.map(|normals| normals[corner]),
+                ..Vertex::at(face.corners[corner])
+            }));
+        }
+        let model = Self {
+            parts: parts.into_values().collect(),
+            surfaces: materials.into_iter().map(Surface::from).collect(),
+            ..Self::default()
         };
-        if let Some(corner) = model.corners().find(|corner| !is_finite(corner)) {
+        model.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        let is_finite = |corner: &Triple| Vec3::from(*corner).is_finite();
+        if let Some(corner) = self.corners().find(|corner| !is_finite(corner)) {
             bail!("the vertex {corner:?} is not finite");
         }
-        model.triangles.retain(Triangle::has_area);
-        ensure!(!model.triangles.is_empty(), "it has no face with an area");
-        Ok(model)
+        ensure!(
+            self.triangles().next().is_some(),
+            "it has no face with an area"
+        );
+        Ok(self)
     }
 
     /// Makes the model's materials win over that of the object that shows it.
-    pub fn with_own_materials(self) -> Self {
+    pub fn with_own_materials(mut self) -> Self {
+        self.has_own_materials = true;
         self
     }
 
-    /// Every triangle, with the model at rest.
+    /// Every triangle that has an area, with the model at rest.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + Clone {
-        self.triangles.iter().copied()
+        let pose = self.skeleton.pose(None, 0.0);
+        let shift = Transform::IDENTITY.translated(self.origin.into());
+        self.parts.iter().flat_map(move |part| {
+            let shape = pose.shape(part, &pose.transform_of(part).then(&shift));
+            let faces = part
+                .triangles
+                .iter()
+                .map(move |&indices| shape.face(indices));
+            faces.filter(pose::Face::has_area).map(|face| Triangle {
+                corners: face.corners,
+                normals: face.normals,
+                material: part.surface,
+            })
+        })
     }
 
     /// The material that [`Triangle::material`] refers to.
     pub fn material(&self, index: u32) -> &Material {
-        &self.materials[index as usize]
+        &self.surfaces[index as usize].material
     }
 
     /// Every corner of every triangle.
     pub fn corners(&self) -> impl Iterator<Item = Triple> + Clone {
-        self.triangles.iter().flat_map(|triangle| triangle.corners)
+        self.triangles().flat_map(|triangle| triangle.corners)
     }
-}
 
-impl Triangle {
-    fn has_area(&self) -> bool {
-        // In f64, so that products of very small or very large coordinates survive.
-        let [a, b, c] = self.corners.map(|corner| corner.map(f64::from));
-        [(0, 1), (1, 2), (2, 0)]
-            .into_iter()
-            .any(|(i, j)| (b[i] - a[i]) * (c[j] - a[j]) != (b[j] - a[j]) * (c[i] - a[i]))
+    /// What the model's `file` has and the picture will not, unless there is no such thing.
+    pub fn warning(&self, file: &Path) -> Option<String> {
+        let list: Vec<_> = self.omissions.iter().map(String::as_str).collect();
+        (!list.is_empty()).then(|| format!("{}: not shown: {}", file.display(), list.join(", ")))
     }
-}
 
-fn is_finite(triple: &Triple) -> bool {
-    triple.iter().all(|value| value.is_finite())
+    /// The model with one time of a clip as its rest.
+    pub fn posed(mut self, clip: &file::Clip, time: f32) -> Result<Self> {
+        for channel in self.skeleton.clip(clip)?.channels.clone() {
+            channel.apply(time, &mut self.skeleton.nodes[channel.node]);
+        }
+        Ok(self)
+    }
+
+    /// Whether it has textures or vertex colours, which [`triangles`](Self::triangles) leaves out.
+    pub fn is_painted(&self) -> bool {
+        let mut vertices = self.parts.iter().map(|part| &part.vertices);
+        vertices.any(|vertices| !vertices.uvs.is_empty() || !vertices.colors.is_empty())
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    fn surface_of(&self, part: &Part) -> &Surface {
+        Surface::among(&self.surfaces, part.surface)
+    }
 }
 
 fn check_triangle_count(count: usize) -> Result<()> {

@@ -115,9 +115,9 @@ fn faces_take_their_colours_from_the_material_file() {
         colors.collect::<Vec<_>>(),
         [
             None,
+            None,
             Some(Color([0.25; 3])),
-            Some(Color([1.0, 0.0, 0.5])),
-            None
+            Some(Color([1.0, 0.0, 0.5]))
         ]
     );
 }
@@ -170,7 +170,7 @@ fn a_damaged_model_gets_an_error_with_its_name_and_the_cause() {
             format!("solid a\n{FACET}").into_bytes(),
             "truncated",
         ),
-        ("a.ply", obj(""), ".obj or .stl"),
+        ("a.fbx", obj(""), ".glb, .gltf, .obj, .stl, .ply and .3mf"),
     ];
     for (name, bytes, cause) in cases {
         let error = load(name, bytes).unwrap_err();

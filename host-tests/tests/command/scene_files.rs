@@ -172,7 +172,10 @@ fn a_likely_oversight_gets_a_warning_and_still_a_picture() {
             "warning: soft.toml: a light's `radius` blurs only",
         ),
         ("soft.toml --paths 1", ""),
-        ("a.obj", "warning: gone.mtl is missing"),
+        (
+            "a.obj",
+            "warning: a.obj: not shown: colours (gone.mtl is missing)",
+        ),
     ] {
         let output = sandbox
             .command(&format!("render {input} -o -"))
