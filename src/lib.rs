@@ -68,30 +68,42 @@
 #![cfg_attr(not(feature = "fpu-sqrt"), forbid(unsafe_code))]
 #![deny(unsafe_code)]
 
+mod bvh;
+mod camera;
+mod error;
+mod frame;
 mod graphics;
+mod integrator;
+mod light;
+mod material;
 pub mod math;
 mod motion;
 mod output;
 mod photo;
 mod pixel;
+mod raster;
+mod ray;
 mod render;
 mod scene;
-mod solid;
-mod trace;
+mod shape;
+mod texture;
 
-pub use math::Quaternion;
-pub use math::{Color, Fixed, Hit, Native, Number, Point3, Ray, Side, Sphere, Transform, Vec3};
+pub use camera::Camera;
+pub use error::{Fault, SceneError};
+pub use frame::{Arena, Frame, Storage};
+pub use light::Light;
+pub use material::Material;
+pub use math::{
+    Color, Fixed, Hit, Native, Number, Point3, Quaternion, Ray, Side, Sphere, Transform, Vec3,
+};
 pub use motion::{Clip, Curve, Flipbook, Interpolation, Joint, MotionError, Rig, Track};
 pub use output::{Diffused, OutputError, Picture, Residue, Strip, Strips, ToPicture, layout};
 pub use photo::{Photo, Shot};
-pub use pixel::{Area, Linear, Patch, PixelFn, Sink, Source, encoder};
+pub use pixel::{Area, Linear, PixelFn, Sink, Source, encoder};
 pub use render::{Animation, Changes, Draft, Pick};
-pub use scene::{
-    Background, Camera, Fault, Image, Light, Material, Object, Pattern, Scene, SceneBuffer,
-    SceneError, Sky, Transfer,
+pub use scene::{Background, Image, Object, Panorama, Scene, SceneBuffer, Sky, Transfer};
+pub use shape::{
+    BakeError, Chord, Cone, Crossings, CubeShape, Cuboid, Cylinder, Disc, Face, Group, Mesh,
+    PaintedFace, Shape, Triangle,
 };
-pub use solid::{
-    BakeError, Chord, Cone, Crossings, CubeShape, Cuboid, Cylinder, Disc, Face, Group, Mesh, Node,
-    Shape, Texels, Texture, Triangle,
-};
-pub use trace::{Body, Detail, Frame, Lamp, Overview, Storage, details_for, nodes_for};
+pub use texture::{PaletteImage, Pattern, Texels, Texture, Wrap};

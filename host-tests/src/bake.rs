@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use bumpalo::Bump;
-use embedded_raytracer::{Fixed, Light, Number, Object, details_for, nodes_for};
+use embedded_raytracer::{Fixed, Light, Number, Object};
 
 use crate::lower::{Content, Item, lower};
 use crate::render::{self, NumberType};
@@ -37,9 +37,16 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
     let arena = Bump::new();
     let lowered = lower::<N>(stage, &arena)?;
     let (objects, lights) = (lowered.scene.objects.len(), lowered.scene.lights.len());
-    let (storage, storage_types) = storage(objects, lights, details_for(lowered.scene.objects));
+    let details = lowered
+        .scene
+        .objects
+        .iter()
+        .filter(|object| object.is_textured())
+        .count();
+    let storage =
+        format!("pub type SceneStorage = Storage<'static, N, {objects}, {lights}, {details}>;\n");
 
-    let mut types = BTreeSet::from_iter(types_in(number).chain(storage_types.iter().copied()));
+    let mut types = BTreeSet::from_iter(types_in(number).chain(["Storage"]));
     let mut flash_bytes = size_of_val(&lowered.scene)
         + objects * size_of::<Object<N>>()
         + lights * size_of::<Light>()
@@ -68,60 +75,6 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
         write_item(&mut rust, item)?;
     }
     Ok(Baked { rust, flash_bytes })
-}
-
-/// The definition of `SceneStorage`, and what it needs imported. A scene too large for the core's
-/// `Storage` gets a type with the same two methods.
-fn storage(objects: usize, lights: usize, details: usize) -> (String, &'static [&'static str]) {
-    if nodes_for(objects) == 0 {
-        let alias = format!(
-            "pub type SceneStorage = Storage<'static, N, {objects}, {lights}, {details}>;\n"
-        );
-        return (alias, &["Storage"]);
-    }
-    let definition = format!(
-        "\
-pub struct SceneStorage {{
-    overview: Overview<'static, N>,
-    bodies: [Body<N>; {objects}],
-    details: [Detail<'static, N>; {details}],
-    lamps: [Lamp<N>; {lights}],
-    nodes: [Node; nodes_for({objects})],
-}}
-
-impl SceneStorage {{
-    /// Creates storage that holds no frame yet.
-    pub fn new() -> Self {{
-        Self {{
-            overview: Overview::EMPTY,
-            bodies: [Body::EMPTY; {objects}],
-            details: [Detail::EMPTY; {details}],
-            lamps: [Lamp::EMPTY; {lights}],
-            nodes: [Node::default(); nodes_for({objects})],
-        }}
-    }}
-
-    /// Checks `scene` and converts it, in place of the frame held so far.
-    pub fn prepare(&mut self, scene: &Scene<'static, N>) -> Result<Frame<'_, N>, SceneError> {{
-        let Self {{ overview, bodies, details, lamps, nodes }} = self;
-        Frame::prepare_many(scene, overview, bodies, details, lamps, nodes)
-    }}
-}}
-"
-    );
-    (
-        definition,
-        &[
-            "Body",
-            "Detail",
-            "Frame",
-            "Lamp",
-            "Node",
-            "SceneError",
-            "Overview",
-            "nodes_for",
-        ],
-    )
 }
 
 /// The names in `rust` that need importing: those in camel case that start a path.

@@ -21,7 +21,7 @@ impl<S: Source + ?Sized, E: Encoder> Picture<'_, S, E> {
     /// wrap it in an `Image` or draw to `target.translated(..)`.
     ///
     /// Only pixels within the target's bounding box are traced. They go to `fill_contiguous` in
-    /// blocks of up to 32×8, through a buffer of that size on the stack.
+    /// blocks of up to 128×8, through a buffer of that size on the stack.
     ///
     /// This is both `Drawable::draw` and `ImageDrawable::draw`, which would be ambiguous.
     ///

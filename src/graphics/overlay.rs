@@ -5,7 +5,7 @@ use embedded_graphics::{draw_target::DrawTarget, geometry::OriginDimensions};
 use super::blocks::rows;
 use super::clip::{run, visible};
 use crate::output::Picture;
-use crate::pixel::{Area, Linear, Patch, Sink, Source, encoder::Encoder, thresholds};
+use crate::pixel::{Linear, Sink, Source, encoder::Encoder, threshold, thresholds};
 use crate::scene::Transfer;
 
 impl<S: Source + ?Sized, E: Encoder> Picture<'_, S, E> {
@@ -57,11 +57,21 @@ impl<E: Encoder, D: DrawTarget<Color = E::Color>> Sink for Overlay<'_, E, D> {
         }
     }
 
-    fn patch(&mut self, patch: &Patch, wanted: Area) {
-        if is_drawn(&patch.corners[0][0]) {
-            let width = patch.band_width(E::SLACK, self.transfer);
-            patch.spans(wanted, width, self);
+    fn fill(&mut self, x: u32, y: u32, len: u32, color: Linear) {
+        if is_drawn(&color) && self.result.is_ok() {
+            let (encoder, shade) = (
+                self.encoder,
+                self.encoder.shade(whole(color), self.transfer),
+            );
+            let colors = (x..x + len).map(|x| encoder.pick(shade, threshold(x, y)));
+            self.result = self
+                .target
+                .fill_contiguous(&run(x, y, len as usize), colors);
         }
+    }
+
+    fn is_coarse(&self) -> bool {
+        E::IS_COARSE
     }
 }
 

@@ -1,7 +1,7 @@
 //! `f32` as the tracer's number type.
 
 use super::number::sealed::Sealed;
-use super::{FINE, Level, Number, Scalar, Unit, Vector};
+use super::{FINE, Level, Number, Real, Scalar, Unit, Vector};
 
 /// `libm` 0.2.16 does not use the FPU on 32-bit Arm, where its square root takes 52 instructions.
 /// Both round correctly, so they give the same bits.
@@ -99,6 +99,33 @@ impl Unit for f32 {
     }
 }
 
+impl Real for f32 {
+    #[inline(always)]
+    fn whole(value: i32) -> Self {
+        value as f32
+    }
+
+    #[inline(always)]
+    fn to_steps(self, places: i32) -> i32 {
+        (self * Self::power_of_two(places)) as i32
+    }
+
+    #[inline]
+    fn add_scaled(a: &Vector<Self>, b: &Vector<Self>, factor: Self) -> Vector<Self> {
+        *a + *b * factor
+    }
+
+    #[inline]
+    fn scale(a: &Vector<Self>, factor: Self) -> Vector<Self> {
+        *a * factor
+    }
+
+    #[inline]
+    fn cross(a: &Vector<Self>, b: &Vector<Self>) -> Vector<Self> {
+        a.cross(*b)
+    }
+}
+
 impl Level for f32 {
     const ONE: Self = 1.0;
     const LIMIT: f32 = f32::INFINITY;
@@ -124,16 +151,40 @@ pub struct FloatGauge {
 impl Number for f32 {
     type Unit = f32;
     type Level = f32;
+    type Real = f32;
+    type Divisor = f32;
     type Area = f32;
     type Gauge = FloatGauge;
     type Rate = f32;
 
     const FIXED_POINT: bool = false;
-    const ENDLESS: Self = f32::INFINITY;
+    const PRECISION: u32 = 20;
+    const NO_RATE: f32 = 0.0;
+    const ENDLESS: Self = 1e18;
     const NO_GAUGE: FloatGauge = FloatGauge {
         squared: 0.0,
         inverse: 0.0,
     };
+
+    #[inline(always)]
+    fn from_i32(units: i32) -> f32 {
+        units as f32
+    }
+
+    #[inline(always)]
+    fn stepped(self, across: f32, columns: i32, down: f32, rows: i32) -> f32 {
+        self + down * rows as f32 + across * columns as f32
+    }
+
+    #[inline(always)]
+    fn divisor(whole: i32) -> f32 {
+        1.0 / whole as f32
+    }
+
+    #[inline(always)]
+    fn divide(whole: i32, divisor: f32, places: i32) -> i32 {
+        (whole as f32 * divisor).to_steps(places)
+    }
 
     #[inline(always)]
     fn level(share: f32) -> f32 {

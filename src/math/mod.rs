@@ -3,7 +3,6 @@
 //! Scenes are written with [`Vec3`], [`Point3`] and [`Color`], which hold `f32`. The tracer
 //! works in a [`Number`] type, which is `f32` on chips with an FPU and [`Fixed`] elsewhere.
 
-mod beam;
 mod color;
 mod conversions;
 mod fixed;
@@ -13,23 +12,28 @@ mod native;
 mod number;
 mod quaternion;
 mod ray;
+mod real;
 mod sphere;
 mod transform;
 mod trig;
 mod triple;
 mod vector;
 
-pub use beam::Beam;
 pub(crate) use color::srgb_to_linear;
 pub use color::{Color, Rgb};
-pub(crate) use fixed::octave;
+#[doc(hidden)]
+pub use fixed::Soft;
 pub use fixed::{Fixed, FixedLevel, FixedUnit};
-pub(crate) use hint::{apart, rarely, with_copy};
+pub(crate) use fixed::{dot_q15, mul_q15, octave};
+pub(crate) use hint::{apart, rarely};
 pub use native::Native;
 pub(crate) use number::{FINE, REACH};
 pub use number::{Level, Number, Scalar, Unit};
 pub use quaternion::Quaternion;
 pub use ray::Ray;
+#[doc(hidden)]
+pub use real::Real;
+pub(crate) use real::{Affine, Homogeneous, Plane, Space};
 pub use sphere::{Hit, Side, Sphere};
 pub use transform::Transform;
 pub(crate) use trig::sin_cos;

@@ -8,7 +8,7 @@
 use core::fmt::Debug;
 use core::ops::{Add, Mul, Neg, Sub};
 
-use super::Vector;
+use super::{Real, Vector};
 
 /// A frame is rescaled so that everything in it lies within this many working units of the eye.
 pub(crate) const REACH: f32 = (1 << 28) as f32;
@@ -43,6 +43,13 @@ pub trait Scalar:
 
     /// Converts to `f32`.
     fn to_f32(self) -> f32;
+
+    /// The same value in another of the tracer's types.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn cast<T: Scalar>(self) -> T {
+        T::from_f32(self.to_f32())
+    }
 
     /// The absolute value.
     fn abs(self) -> Self;
@@ -120,6 +127,12 @@ pub trait Number: Scalar + Mul<Self::Unit, Output = Self> {
     type Unit: Unit;
     /// Amounts of light.
     type Level: Level;
+    /// Floating point, for the work that a whole frame, face or row shares.
+    #[doc(hidden)]
+    type Real: Real;
+    /// A positive whole number, made ready for [`divide`](Self::divide).
+    #[doc(hidden)]
+    type Divisor: Copy;
     /// The product of two lengths.
     type Area: Copy + PartialOrd + Add<Output = Self::Area> + Sub<Output = Self::Area>;
     /// A positive length, made ready for measuring others against.
@@ -129,10 +142,29 @@ pub trait Number: Scalar + Mul<Self::Unit, Output = Self> {
 
     /// Whether precision is absolute, so that a scene can be too wide or too fine for the type.
     const FIXED_POINT: bool;
+    /// Points that are worked out in this type are good to this many bits.
+    const PRECISION: u32;
     /// A distance beyond every hit.
     const ENDLESS: Self;
     /// The gauge of no length.
     const NO_GAUGE: Self::Gauge;
+
+    /// The rate of a pattern that never changes.
+    const NO_RATE: Self::Rate;
+
+    /// A whole number of working units.
+    fn from_i32(units: i32) -> Self;
+
+    /// `self + across * columns + down * rows`, where only the sum has to be in range.
+    fn stepped(self, across: Self, columns: i32, down: Self, rows: i32) -> Self;
+
+    /// Prepares to divide by a positive whole number.
+    #[doc(hidden)]
+    fn divisor(whole: i32) -> Self::Divisor;
+
+    /// `whole / divisor`, in steps of 2^-`places`. Fixed point stops at 2²⁸ of them.
+    #[doc(hidden)]
+    fn divide(whole: i32, divisor: Self::Divisor, places: i32) -> i32;
 
     /// A cosine as a share of light.
     fn level(share: Self::Unit) -> Self::Level;

@@ -15,6 +15,26 @@ pub enum Side {
 }
 
 impl Side {
+    /// The side that a ray meets, given the cosine between it and the outward normal.
+    #[inline(always)]
+    pub(crate) fn met_at(cosine: impl Scalar) -> Self {
+        if cosine.is_negative() {
+            Self::Outside
+        } else {
+            Self::Inside
+        }
+    }
+
+    /// The normal on this side.
+    #[inline(always)]
+    pub(crate) fn normal<U: Unit>(self, outward: Vector<U>) -> Vector<U> {
+        if self == Self::Outside {
+            outward
+        } else {
+            -outward
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn opposite(self) -> Self {
         match self {
@@ -62,7 +82,7 @@ impl Sphere {
 
     /// The first point of the sphere ahead of the ray, whose direction may have any length.
     pub fn hit(&self, ray: &Ray) -> Option<Hit> {
-        let (direction, speed) = ray.direction.split();
+        let (direction, speed) = ray.direction.normalized();
         let (distance, side) = self.first_crossing(&Ray::new(ray.origin, direction))?;
         let t = distance / speed;
         let point = ray.at(t);
@@ -95,83 +115,79 @@ impl<N: Number> Sphere<N> {
     /// The distance to the first crossing ahead of the ray.
     #[inline(always)]
     pub(crate) fn first_crossing(&self, ray: &Ray<N>) -> Option<(N, Side)> {
-        let (entry, exit) = self.crossings(ray)?;
-        first_ahead(entry, exit)
+        let (along, half) = self.chord(ray);
+        first_ahead(along - half?, along + half?)
     }
 
-    /// The distances at which the ray's line enters and leaves, ahead of the origin or behind.
+    /// How far along the ray its line passes the centre, and how far before and after that it
+    /// crosses the surface, if it does.
     #[inline(always)]
-    pub(crate) fn crossings(&self, ray: &Ray<N>) -> Option<(N, N)> {
-        // In fixed point this is so long that a call costs little, and each copy a lot of flash.
-        #[inline(never)]
-        fn shared<N: Number>(sphere: &Sphere<N>, ray: &Ray<N>) -> Option<(N, N)> {
-            sphere.solve(ray)
-        }
-        if N::FIXED_POINT {
-            shared(self, ray)
-        } else {
-            self.solve(ray)
-        }
-    }
-
-    #[inline(always)]
-    fn solve(&self, ray: &Ray<N>) -> Option<(N, N)> {
+    pub(crate) fn chord(&self, ray: &Ray<N>) -> (N, Option<N>) {
         // For a small, far sphere the terms of b² - 4ac nearly cancel, and rounding erases the
         // radius. Measuring from the ray's closest approach keeps both terms near r² at the
         // outline. Haines, Günther and Akenine-Möller, "Precision Improvements for Ray/Sphere
         // Intersection", Ray Tracing Gems (2019), chapter 7.
         let (along, gap) = ray.closest_approach(self.center);
-        let half_chord = N::half_chord(N::room(gap, &self.gauge)?, &self.gauge);
-        Some((along - half_chord, along + half_chord))
+        (along, self.half_chord(gap))
     }
 
-    /// Like [`first_crossing`](Self::first_crossing), for a sphere far larger than the way to it,
-    /// such as the ground.
+    /// Half the chord of a line that passes the centre by `gap`.
+    #[inline(always)]
+    pub(crate) fn half_chord(&self, gap: Vector<N>) -> Option<N> {
+        Some(N::half_chord(N::room(gap, &self.gauge)?, &self.gauge))
+    }
+
+    /// Whether a point that lies `gap` from the centre is inside.
+    #[inline(always)]
+    pub(crate) fn holds(&self, gap: Vector<N>) -> bool {
+        N::room(gap, &self.gauge).is_some()
+    }
+
+    /// The distances at which the ray's line enters and leaves a sphere far larger than the way to
+    /// it, such as the ground. If it misses, both are where it comes closest.
     ///
     /// There the near root is a small difference of two huge numbers. The roots multiply to
     /// |centre - origin|² - r², so the near one follows from the far one by a division instead.
-    #[inline(always)]
-    pub(crate) fn first_crossing_nearby(&self, ray: &Ray<N>) -> Option<(N, Side)> {
+    #[inline(never)]
+    pub(crate) fn crossings_nearby(&self, ray: &Ray<N>) -> (N, N) {
         let to_center = self.center - ray.origin;
         let along = N::along(to_center, ray.direction);
         let [x, y, z] = to_center.map(N::squared).to_array();
         let radius_squared = self.radius.squared();
         let product = y - radius_squared + x + z;
         // A mirror can send a ray from afar, where the rounding of `along` would outweigh r².
-        if N::FIXED_POINT && product > radius_squared {
-            return self.first_crossing(ray);
+        if product > radius_squared {
+            let half = self.chord(ray).1.unwrap_or(N::ZERO);
+            return (along - half, along + half);
         }
         let along_squared = along.squared();
         if along_squared <= product {
-            return None;
+            return (along, along);
         }
         let larger = along.abs() + N::side(along_squared - product);
         let smaller = N::other_side(product, larger);
         if along.is_negative() {
-            first_ahead(-larger, -smaller)
+            (-larger, -smaller)
         } else {
-            first_ahead(smaller, larger)
+            (smaller, larger)
         }
     }
 
-    /// The distance to the far side for a ray that starts on the surface and heads inwards.
+    /// A length up to the radius, as a share of that.
     #[inline(always)]
-    pub(crate) fn chord(&self, ray: &Ray<N>) -> N {
-        N::along(self.center - ray.origin, ray.direction)
-            .max(N::ZERO)
-            .times(2)
+    pub(crate) fn share(&self, length: N) -> N::Unit {
+        length.measured(&self.gauge)
     }
 
     /// The outward normal at a point of the surface.
     #[inline(always)]
     pub(crate) fn normal_at(&self, point: Vector<N>) -> Vector<N::Unit> {
-        Unit::tidy(self.rough_normal_at(point))
-    }
-
-    /// The same, with the rounding errors of the way there, times that way over the radius.
-    #[inline(always)]
-    pub(crate) fn rough_normal_at(&self, point: Vector<N>) -> Vector<N::Unit> {
-        (point - self.center).map(|c| c.measured(&self.gauge))
+        let mut offset = point - self.center;
+        if N::FIXED_POINT {
+            // Rounding can put a point far outside a sphere that is tiny beside its distance.
+            offset = offset.map(|c| c.max(-self.radius).min(self.radius));
+        }
+        Unit::tidy(offset.map(|c| self.share(c)))
     }
 }
 
@@ -205,7 +221,8 @@ mod tests {
         ] {
             let ray = Ray::new(Vec3::X * start, Vec3::X);
             assert_eq!(sphere.first_crossing(&ray), want);
-            assert_eq!(sphere.first_crossing_nearby(&ray), want);
+            let (entry, exit) = sphere.crossings_nearby(&ray);
+            assert_eq!(first_ahead(entry, exit), want);
         }
     }
 }

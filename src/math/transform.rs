@@ -92,8 +92,8 @@ impl Transform {
     /// ```
     pub fn inverse(&self) -> Option<Self> {
         let [x, y, z] = [0, 1, 2].map(|axis| {
-            let (normal, spacing) = self.layers(axis);
-            normal / spacing
+            let (normal, spacing) = super::Affine::<f32>::from_transform(self).layers(axis);
+            normal / spacing.abs()
         });
         let axes = [0, 1, 2].map(|axis| Vec3::new(x[axis], y[axis], z[axis]));
         let inverse = Self::from_axes(axes, Point3::ZERO);
@@ -127,19 +127,6 @@ impl Transform {
     pub const fn vector(&self, vector: Vec3) -> Vec3 {
         let [x, y, z] = &self.axes;
         x.times(vector.x).plus(y, vector.y).plus(z, vector.z)
-    }
-
-    /// The unit normal of the surfaces on which coordinate `axis` is constant, towards where it
-    /// grows, and the distance between two on which it differs by 1.
-    ///
-    /// This is one row of the inverse map, in a form that neither overflows nor underflows.
-    #[inline(never)]
-    pub(crate) fn layers(&self, axis: usize) -> (Vec3, f32) {
-        let [a, b, c] = &self.axes;
-        let (own, next, last) = [(a, b, c), (b, c, a), (c, a, b)][axis.min(2)];
-        let normal = next.unit().outer(&last.unit()).unit();
-        let spacing = normal.inner(own);
-        (normal.times(1f32.copysign(spacing)), spacing.abs())
     }
 
     pub(crate) fn is_finite(&self) -> bool {

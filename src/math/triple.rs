@@ -1,21 +1,5 @@
 //! The arithmetic that vectors and colours share.
 
-use super::{Native, Number, Scalar};
-
-/// [`Scalar::from_f32`], which without an FPU is too long to inline in every place.
-#[inline(always)]
-pub(super) fn convert<T: Scalar>(value: f32) -> T {
-    #[inline(never)]
-    fn called<T: Scalar>(value: f32) -> T {
-        T::from_f32(value)
-    }
-    if Native::FIXED_POINT {
-        called(value)
-    } else {
-        T::from_f32(value)
-    }
-}
-
 /// Gives a struct of three fields its constructors and component-wise operators.
 macro_rules! triple {
     ($name:ident { $a:ident, $b:ident, $c:ident }) => {
@@ -66,27 +50,10 @@ macro_rules! triple {
                 f32::from_bits(bits.$a.max(bits.$b).max(bits.$c))
             }
 
-            /// `self + other * factor`. Without an FPU each float operation is a call, so set-up
-            /// code that inlined the operators would take kilobytes. It calls this instead.
-            #[inline(never)]
-            pub(crate) const fn plus(&self, other: &Self, factor: f32) -> Self {
-                Self::new(
-                    self.$a + other.$a * factor,
-                    self.$b + other.$b * factor,
-                    self.$c + other.$c * factor,
-                )
-            }
-
-            /// `self * factor`.
-            #[inline(never)]
-            pub(crate) const fn times(&self, factor: f32) -> Self {
-                Self::splat(0.0).plus(self, factor)
-            }
-
             /// Converts each component to one of the tracer's types.
             #[inline(always)]
             pub fn convert<T: crate::math::Scalar>(&self) -> $name<T> {
-                self.map(crate::math::triple::convert)
+                self.map(T::from_f32)
             }
         }
 

@@ -1,8 +1,7 @@
 //! Vectors and points.
 
-use super::float::sqrt;
 use super::triple::triple;
-use super::{Native, Number, Scalar, Unit};
+use super::{Number, Scalar, Unit};
 
 /// Three coordinates in a right-handed space with y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,110 +74,32 @@ impl Vec3 {
         self.dot(self)
     }
 
-    /// The length.
+    /// The length, also where its square is not an `f32`.
     #[inline(always)]
     pub fn length(self) -> f32 {
-        self.size()
+        self.normalized().1
     }
 
     /// The vector of length 1 in the same direction. The zero vector stays as it is.
     #[inline(always)]
     pub fn unit(self) -> Self {
-        self.heading()
+        self.normalized().0
     }
 
-    /// The direction and the length.
-    pub(crate) fn split(&self) -> (Self, f32) {
-        (self.heading(), self.size())
-    }
-
-    /// Some unit vector at right angles to this one.
-    pub(crate) fn perpendicular(&self) -> Self {
-        let other = if self.y.abs() == self.largest() {
-            -Self::Z
-        } else {
-            Self::Y
-        };
-        other.outer(self).unit()
-    }
-
-    // Set-up code calls these, which take references and are not inlined, to stay small.
-
-    /// The length, also where its square is not an `f32`.
+    /// `self + other * factor`. Operators are not `const`.
     #[inline(never)]
-    pub(crate) fn size(&self) -> f32 {
-        let (_, length, factor) = self.near_one();
-        length / factor
+    pub(crate) const fn plus(&self, other: &Self, factor: f32) -> Self {
+        Self::new(
+            self.x + other.x * factor,
+            self.y + other.y * factor,
+            self.z + other.z * factor,
+        )
     }
 
-    /// The unit vector, or zero.
-    #[inline(never)]
-    pub(crate) fn heading(&self) -> Self {
-        let (scaled, length, _) = self.near_one();
-        scaled.over(f32::from_bits(
-            length.to_bits().max(f32::MIN_POSITIVE.to_bits()),
-        ))
+    /// `self * factor`.
+    pub(crate) const fn times(&self, factor: f32) -> Self {
+        Self::splat(0.0).plus(self, factor)
     }
-
-    /// The vector times the power of two that brings it near 1, which rounds nothing. Then the
-    /// length of that, and the power.
-    #[inline(never)]
-    fn near_one(&self) -> (Self, f32, f32) {
-        let exponent = (self.largest().to_bits() >> 23).min(253);
-        let factor = f32::from_bits((254 - exponent) << 23);
-        let scaled = self.times(factor);
-        let root = if Native::FIXED_POINT {
-            root_by_digits
-        } else {
-            sqrt
-        };
-        (scaled, root(scaled.inner(&scaled)), factor)
-    }
-
-    /// `self - other`.
-    #[inline(never)]
-    pub(crate) const fn minus(&self, other: &Self) -> Self {
-        self.plus(other, -1.0)
-    }
-
-    /// `self / divisor`.
-    #[inline]
-    pub(crate) fn over(&self, divisor: f32) -> Self {
-        *self / divisor
-    }
-
-    /// The dot product.
-    #[inline(never)]
-    pub(crate) fn inner(&self, other: &Self) -> f32 {
-        self.dot(*other)
-    }
-
-    /// The cross product.
-    #[inline(never)]
-    pub(crate) fn outer(&self, other: &Self) -> Self {
-        self.cross(*other)
-    }
-}
-
-/// The square root of a value that is neither negative nor subnormal, one binary digit at a time.
-///
-/// It gives the same bits as [`sqrt`], which without an FPU takes half a kilobyte more.
-#[inline]
-fn root_by_digits(value: f32) -> f32 {
-    let exponent = value.to_bits() >> 23 & 255;
-    if exponent == 0 || exponent == 255 {
-        return value;
-    }
-    let mut rest = (value.to_bits() & 0x7f_ffff | 1 << 23) << (2 - exponent % 2);
-    let (mut root, mut digit) = (0, 1 << 24);
-    while digit != 0 {
-        if let Some(less) = rest.checked_sub(2 * root + digit) {
-            (rest, root) = (less, root + digit);
-        }
-        (rest, digit) = (rest << 1, digit >> 1);
-    }
-    // The last digit is for rounding, and the first adds 1 to the exponent.
-    f32::from_bits((((exponent + 125) / 2) << 23) + ((root + 1) >> 1))
 }
 
 #[cfg(test)]
@@ -195,14 +116,6 @@ mod tests {
         v *= Vec3::new(1.0, 2.0, 3.0);
         v[0] = -v[0];
         assert_eq!(v, Vec3::new(-3.0, 6.0, 9.0));
-    }
-
-    #[test]
-    fn roots_by_digits_are_correctly_rounded() {
-        let normal = (1 << 23..255 << 23).step_by(4999).map(f32::from_bits);
-        for value in normal.chain([0.0, 1.0, 4.0, f32::MAX, f32::INFINITY]) {
-            assert_eq!(root_by_digits(value), value.sqrt());
-        }
     }
 
     #[test]

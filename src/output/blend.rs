@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::writer::Writer;
 use super::{OutputError, Picture, Strip};
-use crate::pixel::{Area, Linear, Patch, Sink, Source, encoder::Encoder};
+use crate::pixel::{Linear, Sink, Source, encoder::Encoder};
 
 impl<S: Source + ?Sized, E: Encoder> Picture<'_, S, E> {
     /// Renders over what a strip already holds. Where the scene's background is transparent the
@@ -59,11 +59,15 @@ impl<E: Encoder, L: Layout<E::Color>> Sink for Blender<'_, E, L> {
         }
     }
 
-    fn patch(&mut self, patch: &Patch, wanted: Area) {
-        match patch.corners[0][0].coverage() {
+    fn fill(&mut self, x: u32, y: u32, len: u32, color: Linear) {
+        match color.coverage() {
             0 => {}
-            Linear::MAX.. => self.0.patch(patch, wanted),
-            _ => patch.spans(wanted, 1, self),
+            Linear::MAX.. => self.0.fill(x, y, len, color),
+            _ => (x..x + len).for_each(|x| self.edge(x, y, color)),
         }
+    }
+
+    fn is_coarse(&self) -> bool {
+        E::IS_COARSE
     }
 }

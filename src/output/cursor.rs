@@ -1,6 +1,6 @@
 //! A place in a strip's buffer.
 
-use core::{marker::PhantomData, mem};
+use core::marker::PhantomData;
 
 use super::layout::Layout;
 
@@ -8,7 +8,6 @@ use super::layout::Layout;
 pub(crate) struct Cursor<'a, C, L: Layout<C>> {
     /// The buffer from this line on.
     lines: &'a mut [L::Unit],
-    stride: usize,
     column: usize,
     /// The row within the line.
     row: usize,
@@ -26,7 +25,6 @@ impl<'a, C, L: Layout<C>> Cursor<'a, C, L> {
         let start = (row / L::ROWS).wrapping_mul(stride).wrapping_add(skipped);
         Self {
             lines: data.get_mut(start..).unwrap_or_default(),
-            stride,
             column,
             row: row % L::ROWS,
             format: PhantomData,
@@ -39,22 +37,9 @@ impl<'a, C, L: Layout<C>> Cursor<'a, C, L> {
         L::write(self.lines, self.column, self.row, colors);
     }
 
-    /// Like [`write`](Self::write), for eight pixels that start `skipped` to the right.
+    /// Like [`write`](Self::write), for `len` pixels whose colours follow from their number.
     #[inline(always)]
-    pub fn write_eight(&mut self, skipped: usize, color: impl Fn(usize) -> C) {
-        L::write_eight(self.lines, self.column + skipped, self.row, color);
-    }
-
-    /// Moves a row down. Returns whether that is still in the buffer.
-    #[inline(always)]
-    pub fn down(&mut self) -> bool {
-        self.row = (self.row + 1) % L::ROWS;
-        if self.row == 0 {
-            let Some(lines) = mem::take(&mut self.lines).get_mut(self.stride..) else {
-                return false;
-            };
-            self.lines = lines;
-        }
-        true
+    pub fn fill(&mut self, len: usize, color: impl Fn(usize) -> C) {
+        L::fill(self.lines, self.column, self.row, len, color);
     }
 }

@@ -8,7 +8,7 @@ use crate::pixel::{
 };
 
 /// Pixels that are traced at a time.
-const RUN: usize = 32;
+const RUN: usize = 128;
 
 /// What error diffusion keeps of one column, in `2 * N` bytes. The encoder sets `N`: 1 for greys,
 /// 3 for RGB, and the number of inks for a palette.
@@ -201,5 +201,14 @@ impl Sink for Run {
         for (slot, &light) in slots.unwrap_or_default().iter_mut().zip(pixels) {
             *slot = light;
         }
+    }
+
+    fn fill(&mut self, x: u32, _: u32, len: u32, color: Linear) {
+        let slots = self.pixels.get_mut(x.wrapping_sub(self.left) as usize..);
+        slots
+            .unwrap_or_default()
+            .iter_mut()
+            .take(len as usize)
+            .for_each(|slot| *slot = color);
     }
 }

@@ -31,12 +31,18 @@ pub trait Layout<C>: Copy {
         colors: impl ExactSizeIterator<Item = C>,
     );
 
-    /// Like [`write`](Self::write), for eight pixels, which is how most of a sky is stored.
-    /// Builds for size unroll no loops, so this is worth writing out.
+    /// Like [`write`](Self::write), for `len` pixels of about one colour, which is how most of a
+    /// picture is stored. Builds for size unroll no loops, so this is worth writing out.
     #[doc(hidden)]
     #[inline(always)]
-    fn write_eight(line: &mut [Self::Unit], column: usize, row: usize, color: impl Fn(usize) -> C) {
-        Self::write(line, column, row, (0..8).map(color));
+    fn fill(
+        line: &mut [Self::Unit],
+        column: usize,
+        row: usize,
+        len: usize,
+        color: impl Fn(usize) -> C,
+    ) {
+        Self::write(line, column, row, (0..len).map(color));
     }
 
     /// The colour stored at `column` in `row` of a line.
@@ -62,8 +68,8 @@ impl<C: Copy> Layout<C> for Typed {
     }
 
     #[inline(always)]
-    fn write_eight(line: &mut [C], column: usize, _: usize, color: impl Fn(usize) -> C) {
-        write_pairs(from(line, column), color, |a, b| [a, b]);
+    fn fill(line: &mut [C], column: usize, _: usize, len: usize, color: impl Fn(usize) -> C) {
+        fill_units(from(line, column), len, color);
     }
 
     fn read(line: &[C], column: usize, _: usize) -> Option<C> {
@@ -131,20 +137,13 @@ impl<C: RawColor, const BIG_ENDIAN: bool> Layout<C> for Rows<BIG_ENDIAN> {
     }
 
     #[inline(always)]
-    fn write_eight(line: &mut [u8], column: usize, row: usize, color: impl Fn(usize) -> C) {
-        let (start, bit) = (column * C::BITS / 8, column * C::BITS % 8);
+    fn fill(line: &mut [u8], column: usize, row: usize, len: usize, color: impl Fn(usize) -> C) {
+        let units = from(line, column * C::BITS / 8);
         match C::BITS {
-            ..8 if bit == 0 => {
-                let bits = pack_four(&color, 0) << (4 * C::BITS) | pack_four(&color, 4);
-                if let Some(bytes) = from(line, start).get_mut(..C::BITS) {
-                    bytes.copy_from_slice(&bits.to_be_bytes()[4 - C::BITS..]);
-                }
-            }
-            16 => write_pairs(from(line, start), color, |a, b| {
-                let ([a0, a1], [b0, b1]) = (Self::bytes(a), Self::bytes(b));
-                [a0, a1, b0, b1]
-            }),
-            _ => Self::write(line, column, row, (0..8).map(color)),
+            8 => fill_units(units.as_chunks_mut::<1>().0, len, |i| Self::bytes(color(i))),
+            16 => fill_units(units.as_chunks_mut::<2>().0, len, |i| Self::bytes(color(i))),
+            24 => fill_units(units.as_chunks_mut::<3>().0, len, |i| Self::bytes(color(i))),
+            _ => Self::write(line, column, row, (0..len).map(color)),
         }
     }
 
@@ -188,15 +187,6 @@ fn write_narrow<C: RawColor>(
     }
 }
 
-/// The bits of four narrow pixels from `first`, with the leftmost at the high end.
-#[inline(always)]
-fn pack_four<C: RawColor>(color: &impl Fn(usize) -> C, first: usize) -> u32 {
-    color(first).to_bits() << (3 * C::BITS)
-        | color(first + 1).to_bits() << (2 * C::BITS)
-        | color(first + 2).to_bits() << C::BITS
-        | color(first + 3).to_bits()
-}
-
 /// One bit per pixel in pages of eight rows, as the SSD1306 has them.
 ///
 /// A byte is a column of a page, with the top pixel in bit 0. Pages count from the top of the
@@ -229,38 +219,39 @@ impl<C: RawColor> Layout<C> for Pages {
         }
     }
 
-    #[inline(always)]
-    fn write_eight(line: &mut [u8], column: usize, row: usize, color: impl Fn(usize) -> C) {
-        if let [a, b, c, d, e, f, g, h, ..] = from(line, column) {
-            Self::set(a, row, color(0));
-            Self::set(b, row, color(1));
-            Self::set(c, row, color(2));
-            Self::set(d, row, color(3));
-            Self::set(e, row, color(4));
-            Self::set(f, row, color(5));
-            Self::set(g, row, color(6));
-            Self::set(h, row, color(7));
-        }
-    }
-
     fn read(line: &[u8], column: usize, row: usize) -> Option<C> {
         let byte = line.get(column)?;
         Some(C::from_bits(u32::from(byte >> (row % 8))))
     }
 }
 
-/// Stores eight pixels as four pairs, since a pair of RGB565 is a word.
+/// Stores `len` units, eight at a time. The last eight overlap those before, which needs no loop.
 #[inline(always)]
-fn write_pairs<C, T, const N: usize>(
-    units: &mut [T],
-    color: impl Fn(usize) -> C,
-    join: impl Fn(C, C) -> [T; N],
-) {
-    if let [a, b, c, d, ..] = units.as_chunks_mut().0 {
-        *a = join(color(0), color(1));
-        *b = join(color(2), color(3));
-        *c = join(color(4), color(5));
-        *d = join(color(6), color(7));
+fn fill_units<T>(units: &mut [T], len: usize, unit: impl Fn(usize) -> T) {
+    let Some(units) = units.get_mut(..len) else {
+        return;
+    };
+    let eight = |first: usize| {
+        [
+            unit(first),
+            unit(first + 1),
+            unit(first + 2),
+            unit(first + 3),
+            unit(first + 4),
+            unit(first + 5),
+            unit(first + 6),
+            unit(first + 7),
+        ]
+    };
+    let Some(last) = units.last_chunk_mut() else {
+        return units
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, slot)| *slot = unit(index));
+    };
+    *last = eight(len - 8);
+    for (index, chunk) in units.as_chunks_mut().0.iter_mut().enumerate() {
+        *chunk = eight(8 * index);
     }
 }
 

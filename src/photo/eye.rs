@@ -3,9 +3,10 @@
 use super::Shot;
 use super::sequence::{Choice, Sampler};
 use super::warp::disc;
-use crate::math::{Beam, Number, Ray, Vec3};
-use crate::scene::Fault;
-use crate::trace::{Frame, Place};
+use crate::error::Fault;
+use crate::frame::Frame;
+use crate::math::{Number, Ray, Vec3};
+use crate::shape::{Instance, Kind};
 
 /// The frame's camera, for rays through any point of a pixel and of the lens.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,8 @@ pub(super) struct Eye {
     /// The unit vector at right angles to the picture and the lens.
     forward: Vec3,
     parallel: bool,
+    /// Where parallel rays start, from the picture.
+    near: f32,
     /// The radius of the lens, in working units.
     radius: f32,
     /// The radius over the distance that is in focus.
@@ -26,25 +29,28 @@ pub(super) struct Eye {
 impl Eye {
     #[cold]
     pub fn new(frame: &Frame<'_, f32>, shot: &Shot) -> Result<Self, Fault> {
-        let lens = &frame.setting.lens;
-        let (across, down) = lens.steps();
-        let corner = lens.point(Place { x: 0, y: 0 }) - (across + down) * 0.5;
-        let facing = across.unit().outer(&down.unit()).unit();
-        let (forward, ahead) = match (lens.parallel, facing.inner(&corner)) {
-            (Some(direction), _) => (direction, 1.0),
-            (None, ahead) => (facing.times(1f32.copysign(ahead)), ahead.abs()),
+        let (camera, image) = (&frame.setting.camera, &frame.setting.image);
+        let [across, down, middle] = camera.film;
+        let before = |pixels: u32| (pixels * image.samples / 2) as f32 + 0.5;
+        let corner = middle - across * before(image.width) - down * before(image.height);
+        let forward = camera.view.rows[3].normal;
+        let ahead = if camera.is_parallel {
+            1.0
+        } else {
+            forward.dot(corner)
         };
         let per_pixel = frame.setting.image.samples as f32 / ahead;
         let radius = shot.aperture / 2.0 * frame.setting.space.scale;
         let blur = shot.aperture / 2.0 / shot.focus;
-        Fault::number(radius * radius, "aperture")?;
-        Fault::number(blur * blur, "aperture over focus")?;
+        Fault::number::<f32>(radius * radius, "aperture")?;
+        Fault::number::<f32>(blur * blur, "aperture over focus")?;
         Ok(Self {
-            corner: corner.over(ahead),
-            per_column: across.times(per_pixel),
-            per_row: down.times(per_pixel),
+            corner: corner / ahead,
+            per_column: across * per_pixel,
+            per_row: down * per_pixel,
             forward,
-            parallel: lens.parallel.is_some(),
+            parallel: camera.is_parallel,
+            near: camera.near,
             radius,
             blur,
         })
@@ -70,14 +76,14 @@ impl Eye {
         if self.radius > 0.0 {
             // Rays from all over the lens meet again at the distance of focus.
             let offset = disc(self.forward, sampler.pair(Choice::Lens));
-            origin += offset * self.radius;
+            origin += offset * (self.radius + self.blur * self.near);
             heading -= offset * self.blur;
         }
         Ray::new(origin, f32::normalize(heading).0)
     }
 
-    /// A beam that holds all the first rays of that pixel, unless they spread too widely.
-    pub fn beam(&self, x: f32, y: f32) -> Option<Beam<f32>> {
+    /// A cone that holds all the first rays of that pixel.
+    pub fn cone(&self, x: f32, y: f32) -> Cone {
         let (origin, heading) = self.through(x + 0.5, y + 0.5);
         let (direction, length) = f32::normalize(heading);
         let pixel = (f32::normalize(self.per_column).1 + f32::normalize(self.per_row).1) / 2.0;
@@ -87,11 +93,30 @@ impl Eye {
             (self.radius, (self.blur + pixel) / length)
         };
         // Up to 30°, a tangent is less than 1.16 sines.
-        (sine < 0.5).then_some(Beam {
+        let spread = if sine < 0.5 { 1.16 * sine } else { f32::MAX };
+        Cone {
             axis: Ray::new(origin, direction),
+            near: self.near,
             radius: radius * (1.0 + sine),
-            spread: 1.16 * sine,
-            length: f32::ENDLESS,
-        })
+            spread,
+        }
+    }
+}
+
+/// A ray whose thickness grows by `spread` for each unit from `near`.
+pub(super) struct Cone {
+    axis: Ray,
+    near: f32,
+    radius: f32,
+    spread: f32,
+}
+
+impl Cone {
+    pub fn may_meet(&self, instance: &Instance<f32>) -> bool {
+        let (along, gap) = self.axis.closest_approach(instance.bounds.center);
+        let reach = self.radius
+            + instance.bounds.radius
+            + self.spread * ((along - self.near).abs() + instance.bounds.radius);
+        instance.kind == Kind::Plane || gap.length_squared() < reach * reach
     }
 }

@@ -16,10 +16,12 @@ mod warp;
 
 use embedded_graphics::geometry::Size;
 
+use crate::error::SceneError;
+use crate::frame::{Frame, Set};
 use crate::math::Color;
 use crate::pixel::{Area, Linear, Sink, Source};
-use crate::scene::{SceneError, Transfer};
-use crate::trace::{Frame, Set};
+use crate::ray::Query;
+use crate::scene::{Tone, Transfer};
 use eye::Eye;
 use glow::Glows;
 use sequence::Sampler;
@@ -55,6 +57,8 @@ pub use shot::Shot;
 pub struct Photo<'f> {
     frame: &'f Frame<'f, f32>,
     shot: Shot,
+    /// That of the scene and that of the shot together.
+    tone: Tone<f32>,
     eye: Eye,
     glows: Glows<'f>,
 }
@@ -67,7 +71,12 @@ impl Frame<'_, f32> {
     /// What is wrong with the shot.
     pub fn photo(&self, shot: Shot) -> Result<Photo<'_>, SceneError> {
         shot.check()?;
+        let (exposure, rolls_off) = self
+            .setting
+            .tone
+            .map_or((1.0, false), |tone| (tone.exposure, tone.rolls_off));
         Ok(Photo {
+            tone: Tone::new(exposure * shot.exposure, rolls_off || shot.roll_off),
             frame: self,
             shot,
             eye: Eye::new(self, &shot).map_err(SceneError::Camera)?,
@@ -106,10 +115,14 @@ impl Photo<'_> {
         let (mut sum, mut counted) = (Color::BLACK, 0);
         for _ in 0..paths {
             let ray = self.eye.ray(x, y, &mut sampler);
-            let light = match frame.nearest(&ray, None, visible) {
-                Some(strike) => Some(self.follow(ray, strike, &mut sampler)),
+            let light = match frame.hit(
+                &mut Query::closest(ray, frame.setting.camera.near),
+                None,
+                visible,
+            ) {
+                Some(hit) => Some(self.follow(ray, hit, &mut sampler)),
                 None if frame.setting.image.transparent => None,
-                None => Some(frame.setting.backdrop.color(ray.direction)),
+                None => Some(frame.setting.background.color(ray.direction)),
             };
             if let Some(light) = light {
                 sum += summable(light);
@@ -120,26 +133,24 @@ impl Photo<'_> {
         if counted == 0 {
             return Linear::TRANSPARENT;
         }
-        let color = self.shot.develop(sum / counted as f32);
+        let color = self.tone.developed(sum / counted as f32);
         let opaque = Linear::new(color).to_array();
         Linear::from_array(opaque.map(|channel| (u32::from(channel) * counted / paths) as u16))
     }
 
-    /// The bodies that the first rays of a pixel may meet. Finding them costs about as much as
+    /// The objects that the first rays of a pixel may meet. Finding them costs about as much as
     /// three such rays.
     fn visible(&self, x: f32, y: f32) -> Set {
         let frame = self.frame;
-        if self.shot.paths > 3
-            && frame.crowd.is_none()
-            && let Some(beam) = self.eye.beam(x, y)
-        {
-            let touched = frame
-                .bodies
-                .iter()
-                .filter(|body| frame.touches(&beam, body));
-            return touched.fold(Set::NONE, |all, body| all | body.itself);
+        if self.shot.paths <= 3 || frame.objects.len() > Set::CAPACITY {
+            return frame.setting.everything;
         }
-        frame.setting.everything
+        let cone = self.eye.cone(x, y);
+        let seen = frame
+            .objects
+            .iter()
+            .filter(|object| cone.may_meet(&object.instance));
+        Set(seen.fold(0, |set, object| set | 1 << object.index))
     }
 }
 

@@ -6,8 +6,9 @@ use super::Photo;
 use super::lamps::lamplight;
 use super::scatter::{Scatter, strength};
 use super::sequence::{Choice, Sampler};
-use crate::math::{Color, Ray};
-use crate::trace::{Spot, Strike};
+use crate::frame::Hit;
+use crate::math::{Color, Number, Ray};
+use crate::ray::Wanted;
 
 /// A path whose three weights sum to less than this may end early.
 const WEAK: f32 = 0.15;
@@ -17,7 +18,7 @@ const WEAK: f32 = 0.15;
 const FAINT: f32 = 0.05;
 
 impl<'f> Photo<'f> {
-    /// The light that comes back along a ray from its strike, by one path.
+    /// The light that comes back along a ray from its hit, by one path.
     ///
     /// A path makes up to `bounces` matte bounces. Before and between them it passes up to
     /// `bounces` mirrors and glass surfaces, so these show as much as in the other renderers.
@@ -25,7 +26,7 @@ impl<'f> Photo<'f> {
     pub(super) fn follow(
         &self,
         mut ray: Ray,
-        mut strike: Strike<'f, f32>,
+        mut hit: Hit<'f, f32>,
         sampler: &mut Sampler,
     ) -> Color {
         let (frame, setting) = (self.frame, &self.frame.setting);
@@ -37,23 +38,23 @@ impl<'f> Photo<'f> {
         // The density of the last bounce, if an aimed ray could have found the same surface.
         let mut density = None;
         loop {
-            let mut room = None;
-            let spot = Spot::new(frame, &ray, strike, &mut room);
-            let mut shown = spot.finish.emit;
+            let mut look = None;
+            let surface = frame.surface(&ray, hit, &mut look);
+            let mut shown = surface.emitted();
             if aims
                 && shown != Color::BLACK
                 && let Some(density) = density
             {
-                shown *= self.glows.bounced_share(frame, &ray, &spot, density);
+                shown *= self.glows.bounced_share(&ray, hit, density);
             }
 
-            let mut scatter = Scatter::new(&spot, ray.direction, mattes > 0);
+            let mut scatter = Scatter::new(&surface, ray.direction, mattes > 0);
             let last = mattes == bounces;
-            if !frame.lamps.is_empty() {
+            if !frame.lights.is_empty() {
                 shown += lamplight(frame, &scatter, depth, sampler);
             }
             if aims && (scatter.matte != Color::BLACK || scatter.gloss.is_some()) {
-                let faint = 3.0 * FAINT / (strength(weight) * self.shot.exposure);
+                let faint = 3.0 * FAINT / (strength(weight) * self.tone.exposure);
                 let pair = sampler.pair(Choice::Glow(depth));
                 let found = self.glows.light(frame, &scatter, last, faint, pair);
                 shown += found.unwrap_or(Color::BLACK);
@@ -71,27 +72,35 @@ impl<'f> Photo<'f> {
             };
             weight = bounce.weight;
             depth += 1;
-            let origin;
-            (origin, mattes, mirrors) = if bounce.matte {
-                (spot.shadow_origin(), mattes + 1, 0)
+            (mattes, mirrors) = if bounce.matte {
+                (mattes + 1, 0)
             } else {
-                (spot.point, mattes, mirrors + 1)
+                (mattes, mirrors + 1)
             };
-            ray = Ray::new(origin, bounce.direction);
-
-            let from = Some(spot.departure(bounce.side));
-            let candidates = spot.candidates(bounce.side, setting.everything);
-            let next = (mirrors <= bounces).then(|| frame.nearest(&ray, from, candidates));
+            let wanted = if bounce.side == surface.side {
+                Wanted::Closest
+            } else {
+                Wanted::ClosestBeyond
+            };
+            let mut query = surface.query(bounce.direction, f32::ENDLESS, wanted);
+            ray = query.ray;
+            let next = (mirrors <= bounces).then(|| {
+                frame.search(
+                    &mut query,
+                    Some(surface.departure(bounce.side)),
+                    setting.everything,
+                )
+            });
             let Some(next) = next.flatten() else {
-                let mut sky = setting.backdrop.color(ray.direction);
+                let mut sky = setting.background.color(ray.direction);
                 if mattes > 0 {
                     sky += setting.ambient;
                 }
                 return light + weight * sky;
             };
-            // A body does not aim at itself.
-            density = bounce.density.filter(|_| !ptr::eq(next.body, strike.body));
-            strike = next;
+            // An object does not aim at itself.
+            density = bounce.density.filter(|_| !ptr::eq(next.object, hit.object));
+            hit = next;
         }
     }
 }

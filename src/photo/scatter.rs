@@ -6,16 +6,16 @@ use core::mem;
 use super::gloss::Gloss;
 use super::sequence::Pair;
 use super::warp::cosine_weighted;
+use crate::integrator::Surface;
 use crate::math::{Color, Scalar, Side, Unit, Vec3};
-use crate::trace::Spot;
 
 /// After a matte bounce, rough surfaces count as at least this rough. A sharp highlight would
 /// reach the pixel by so few paths that it showed as stray bright dots.
 const INDIRECT_ROUGHNESS: f32 = 0.5;
 
-/// A spot of a surface, with the shares of light that it sends back along a ray in three ways.
+/// A surface, with the shares of light that it sends back along a ray in three ways.
 pub(super) struct Scatter<'a, 's, 'f> {
-    pub spot: &'a Spot<'s, 'f, f32>,
+    pub surface: &'a Surface<'s, 'f, f32>,
     pub incoming: Vec3,
     pub matte: Color,
     pub mirror: Color,
@@ -37,34 +37,41 @@ pub(super) struct Bounce {
 }
 
 impl<'a, 's, 'f> Scatter<'a, 's, 'f> {
-    /// Looks at a spot, which is seen `indirectly` if the path has made a matte bounce.
+    /// Looks at a surface, which is seen `indirectly` if the path has made a matte bounce.
     #[inline(always)]
-    pub fn new(spot: &'a Spot<'s, 'f, f32>, incoming: Vec3, indirectly: bool) -> Self {
-        let finish = spot.finish;
+    pub fn new(surface: &'a Surface<'s, 'f, f32>, incoming: Vec3, indirectly: bool) -> Self {
+        let bsdf = surface.bsdf;
         let mut scatter = Self {
-            spot,
+            surface,
             incoming,
-            matte: *spot.color,
+            matte: if bsdf.shows_normals {
+                Color::BLACK
+            } else {
+                surface.albedo
+            },
             mirror: Color::BLACK,
             glass: 0.0,
             gloss: None,
         };
-        if finish.scatters || finish.metal {
-            let mut reflect = finish.reflect;
-            if finish.transmit != 0.0 {
-                let mirrored = finish.transmit * mirrored_share(spot, incoming);
+        if bsdf.scatters {
+            let mut reflect = bsdf.reflect;
+            if bsdf.transmit != 0.0 {
+                let mirrored = bsdf.transmit
+                    * bsdf
+                        .refract(incoming, surface.normal, surface.side)
+                        .map_or(1.0, |(_, mirrored)| mirrored);
                 reflect += mirrored;
-                scatter.glass = finish.transmit - mirrored;
+                scatter.glass = bsdf.transmit - mirrored;
             }
             scatter.mirror = Color::splat(reflect);
-            if finish.metal {
+            if bsdf.is_metal {
                 scatter.mirror += mem::replace(&mut scatter.matte, Color::BLACK);
             }
-            let roughness = f32::from_q15(finish.roughness.into());
+            let roughness = f32::from_q15(bsdf.roughness.into());
             if roughness >= Gloss::LEAST_ROUGHNESS {
                 let least = if indirectly { INDIRECT_ROUGHNESS } else { 0.0 };
                 let roughness = Scalar::max(roughness, least);
-                scatter.gloss = Some(Gloss::new(spot.normal, incoming, roughness));
+                scatter.gloss = Some(Gloss::new(surface.normal, incoming, roughness));
             }
         }
         scatter
@@ -107,26 +114,28 @@ impl<'a, 's, 'f> Scatter<'a, 's, 'f> {
 
     #[inline(always)]
     fn scattered(&self, weight: Color, pair: Pair) -> Bounce {
-        let direction = cosine_weighted(self.spot.normal, pair);
+        let direction = cosine_weighted(self.surface.normal, pair);
         Bounce {
             direction,
-            side: self.spot.side,
+            side: self.surface.side,
             weight,
             matte: true,
-            density: Some(matte_density(self.spot.normal.dot(direction))),
+            density: Some(matte_density(self.surface.normal.dot(direction))),
         }
     }
 
     /// A bounce off a mirror, or `through` glass.
     #[inline(always)]
     fn deflected(&self, weight: Color, pair: Pair, through: bool) -> Bounce {
-        let mut facet = *self.spot;
+        let mut facet = *self.surface;
         if let Some(gloss) = &self.gloss {
             facet.normal = gloss.facet(pair);
-            facet.facing = -facet.normal.dot(self.incoming);
         }
-        let (direction, side) = match through.then(|| facet.refracted(self.incoming)).flatten() {
-            Some(direction) => (direction, facet.side.opposite()),
+        let (direction, side) = match through
+            .then(|| facet.bsdf.refract(self.incoming, facet.normal, facet.side))
+            .flatten()
+        {
+            Some((direction, _)) => (direction, facet.side.opposite()),
             None => (facet.mirrored(self.incoming), facet.side),
         };
         let gloss = self.gloss.as_ref().filter(|_| !through);
@@ -143,14 +152,14 @@ impl<'a, 's, 'f> Scatter<'a, 's, 'f> {
     /// surface. Mirroring it back loses no light.
     #[inline(always)]
     fn kept_on_its_side(&self, mut bounce: Bounce) -> Bounce {
-        let outward = match self.spot.solid {
-            Some(surface) => surface.normal,
-            None if self.gloss.is_some() => self.spot.outward(),
+        let normal = match self.surface.true_normal {
+            Some(&normal) => normal,
+            None if self.gloss.is_some() => self.surface.normal,
             None => return bounce,
         };
-        let climb = outward.dot(bounce.direction);
-        if (climb < 0.0) == (bounce.side == Side::Outside) {
-            bounce.direction -= outward * (2.0 * climb);
+        let climb = normal.dot(bounce.direction);
+        if (climb < 0.0) == (bounce.side == self.surface.side) {
+            bounce.direction -= normal * (2.0 * climb);
             bounce.density = None;
         }
         bounce
@@ -167,21 +176,4 @@ pub(super) fn matte_density(cosine: f32) -> f32 {
 #[inline(always)]
 pub(super) fn strength(color: Color) -> f32 {
     color.r.abs() + color.g.abs() + color.b.abs()
-}
-
-/// How much of its transmitted share a surface mirrors instead.
-#[inline(always)]
-fn mirrored_share(spot: &Spot<'_, '_, f32>, incoming: Vec3) -> f32 {
-    let Some(refracted) = spot.refracted(incoming) else {
-        return 1.0;
-    };
-    if !spot.finish.fresnel {
-        return 0.0;
-    }
-    // Fresnel's equations, averaged over the two polarisations.
-    let bend = spot.finish.bend[spot.side as usize];
-    let (before, after) = (spot.facing.abs(), -spot.normal.dot(refracted));
-    let across = (bend * before - after) / (bend * before + after);
-    let along = (before - bend * after) / (before + bend * after);
-    (across * across + along * along) / 2.0
 }

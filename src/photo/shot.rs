@@ -1,7 +1,6 @@
 //! The settings of a photo.
 
-use crate::math::Color;
-use crate::scene::{Fault, SceneError};
+use crate::error::{Fault, SceneError};
 
 /// How a [`Photo`](super::Photo) is taken: the number of paths, the lens and the exposure.
 ///
@@ -16,11 +15,8 @@ pub struct Shot {
     pub(super) aperture: f32,
     pub(super) focus: f32,
     pub(super) exposure: f32,
-    roll_off: bool,
+    pub(super) roll_off: bool,
 }
-
-/// The roll-off leaves light up to this level as it is.
-const KNEE: f32 = 0.6;
 
 impl Shot {
     /// The greatest number of paths for a pixel.
@@ -60,23 +56,9 @@ impl Shot {
 
     pub(super) fn check(&self) -> Result<(), SceneError> {
         Fault::within(self.paths, "paths", 1, Self::MAX_PATHS).map_err(SceneError::Image)?;
-        Fault::positive(self.exposure, "exposure").map_err(SceneError::Image)?;
-        Fault::not_negative(self.aperture, "aperture").map_err(SceneError::Camera)?;
-        Fault::positive(self.focus, "focus").map_err(SceneError::Camera)?;
+        Fault::positive::<f32>(self.exposure, "exposure").map_err(SceneError::Image)?;
+        Fault::not_negative::<f32>(self.aperture, "aperture").map_err(SceneError::Camera)?;
+        Fault::positive::<f32>(self.focus, "focus").map_err(SceneError::Camera)?;
         Ok(())
-    }
-
-    /// The colour, from 0 to 1, that the picture shows for this much light.
-    pub(super) fn develop(&self, light: Color) -> Color {
-        light.map(|channel| {
-            let level = channel * self.exposure;
-            if self.roll_off && level > KNEE {
-                // A hyperbola that leaves the knee with a slope of 1 and never quite reaches white.
-                let room = 1.0 - KNEE;
-                1.0 - room * room / (level - KNEE + room)
-            } else {
-                level.clamp(0.0, 1.0)
-            }
-        })
     }
 }

@@ -40,9 +40,9 @@ impl Channel {
         Self { max }
     }
 
-    /// An error in light that is a small part of a code: see `Encoder::SLACK`.
-    pub const fn slack(self) -> u32 {
-        if self.max > 63 { 4 } else { 16 }
+    /// Whether it has six bits or fewer.
+    pub const fn is_coarse(self) -> bool {
+        self.max <= 63
     }
 
     /// The half of encoding that does not depend on the pixel's place.

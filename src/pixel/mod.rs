@@ -3,16 +3,11 @@
 mod channel;
 pub mod encoder;
 mod function;
-mod patch;
 mod raw;
 mod source;
-mod sum;
 mod thresholds;
 
 pub use function::PixelFn;
-pub(crate) use patch::Band;
-pub use patch::Patch;
 pub(crate) use raw::RawColor;
 pub use source::{Area, Linear, Sink, Source};
-pub(crate) use sum::Sum;
-pub(crate) use thresholds::thresholds;
+pub(crate) use thresholds::{threshold, thresholds};

@@ -2,8 +2,7 @@
 
 use embedded_graphics::geometry::Size;
 
-use super::Patch;
-use crate::math::{Level, Rgb};
+use crate::math::{Level, Number, Rgb};
 use crate::scene::Transfer;
 
 /// A finished pixel in linear light, clamped to the display's range.
@@ -49,12 +48,6 @@ impl Linear {
         ]
     }
 
-    /// The same four in pairs. Each has 12 bits of its 16, so arithmetic can work on two at once.
-    #[inline(always)]
-    pub(crate) const fn to_words(self) -> [u32; 2] {
-        self.0
-    }
-
     #[inline(always)]
     pub(crate) const fn from_words(words: [u32; 2]) -> Self {
         Self(words)
@@ -71,14 +64,28 @@ impl Linear {
         self.to_array()[3]
     }
 
-    /// The colour `steps` of the way to `other`, where the whole way is a power of two up to 16.
+    /// An opaque pixel, from channels that lie within the display's range but for rounding.
     #[inline(always)]
-    pub(crate) fn towards(self, other: Self, steps: u32, whole: u32) -> Self {
-        let mix = |from: u32, to: u32| {
-            let sum = (from * whole).wrapping_add(to.wrapping_sub(from).wrapping_mul(steps));
-            (sum / whole) & 0x0fff_0fff
+    pub(crate) fn within(channels: Rgb<i32>) -> Self {
+        if (channels.r | channels.g | channels.b) as u32 > Self::MAX.into() {
+            return Self::opaque(channels);
+        }
+        Self([
+            channels.r as u32 | (channels.g as u32) << 16,
+            channels.b as u32 | (Self::MAX as u32) << 16,
+        ])
+    }
+
+    /// The mean of `count` samples, from the sums of their channels and their coverage.
+    #[inline(always)]
+    pub(crate) fn mean(sums: &[i32; 4], count: i32) -> Self {
+        // Fixed point divides without a library routine, and gives the same on every chip.
+        let divisor = crate::math::Fixed::divisor(count);
+        let mean = |sum: i32| {
+            ((crate::math::Fixed::divide(sum << 8, divisor, 0) + 128) >> 8).min(Self::MAX.into())
+                as u16
         };
-        Self([mix(self.0[0], other.0[0]), mix(self.0[1], other.0[1])])
+        Self::from_array([mean(sums[0]), mean(sums[1]), mean(sums[2]), mean(sums[3])])
     }
 }
 
@@ -109,14 +116,9 @@ pub trait Source {
 
     /// Gives `sink` every pixel of `area` once, in any order.
     ///
-    /// The tracer works in tiles of 16×8 pixels, so areas on that grid are the cheapest.
+    /// The renderer works on up to 8 rows at a time, in cells of 16 columns. Wide areas whose sides
+    /// are on that grid are the cheapest.
     fn paint(&self, area: Area, sink: &mut dyn Sink);
-
-    /// Whether [`paint`](Self::paint) goes through those tiles in reading order, and finishes
-    /// each before the next. Drawing to a `DrawTarget` then needs fewer calls to it.
-    fn paints_by_tiles(&self) -> bool {
-        false
-    }
 }
 
 /// Takes the pixels that a [`Source`] paints.
@@ -124,14 +126,16 @@ pub trait Sink {
     /// Takes up to 16 pixels of row `y`, starting at column `x`.
     fn span(&mut self, x: u32, y: u32, pixels: &[Linear]);
 
-    /// Takes 16 pixels of one colour.
-    fn run(&mut self, x: u32, y: u32, color: Linear) {
-        self.span(x, y, &[color; 16]);
+    /// Takes `len` pixels of one colour.
+    fn fill(&mut self, x: u32, y: u32, len: u32, color: Linear) {
+        for start in (0..len).step_by(16) {
+            self.span(x + start, y, &[color; 16][..(len - start).min(16) as usize]);
+        }
     }
 
-    /// Takes the `wanted` part of a patch. A pixel must not depend on which part that is.
-    fn patch(&mut self, patch: &Patch, wanted: Area) {
-        // Fine enough for any display.
-        patch.spans(wanted, patch.band_width(4, Transfer::Srgb), self);
+    /// Whether the display has six bits or fewer in a channel. A gentle gradient may then come in
+    /// wider bands.
+    fn is_coarse(&self) -> bool {
+        false
     }
 }

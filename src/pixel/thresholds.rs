@@ -34,3 +34,9 @@ static BAYER: [[u8; 2 * PERIOD]; PERIOD] = {
 pub(crate) fn thresholds(x: u32, y: u32, len: usize) -> &'static [u8] {
     &BAYER[y as usize % PERIOD][x as usize % PERIOD..][..len.min(PERIOD)]
 }
+
+/// The threshold of one pixel.
+#[inline(always)]
+pub(crate) fn threshold(x: u32, y: u32) -> u8 {
+    BAYER[y as usize % PERIOD][x as usize % PERIOD]
+}

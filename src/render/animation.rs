@@ -1,9 +1,11 @@
 //! Storage for a frame and the one before it.
 
 use super::Changes;
+use crate::error::SceneError;
+use crate::frame::{Frame, Storage};
+use crate::light::Light;
 use crate::math::{Native, Number};
-use crate::scene::{Light, Object, Scene, SceneError};
-use crate::trace::{Frame, Storage};
+use crate::scene::{Object, Scene};
 
 /// Like [`Storage`], but it keeps the frame before as well, to tell what needs drawing again.
 ///

@@ -1,16 +1,15 @@
 //! The parts of the picture that can differ between two frames.
 //!
-//! A tile's pixels depend only on the objects that its survey lists, unless one of those is a
-//! mirror or glass. So if no changed object is on the list in either frame, the tile is the same.
+//! A changed object can only show within its box, and shade within that box drawn out away from a
+//! light. Those solids are projected onto a map of tiles, whose columns are whole cells.
 
-use embedded_graphics::{
-    geometry::{Point, Size},
-    primitives::Rectangle,
-};
+use embedded_graphics::geometry::{Point, Size};
+use embedded_graphics::primitives::Rectangle;
 
+use super::reach::{Hull, Silhouette, TILE_ROWS};
+use crate::frame::{Frame, Placed};
 use crate::math::{Native, Number};
-use crate::pixel::Area;
-use crate::trace::{Bound, Frame, Set, Survey, TILE_HEIGHT, TILE_WIDTH, Tiling};
+use crate::raster::Run;
 
 /// The rectangles in which a frame can differ from an earlier one, from top to bottom.
 ///
@@ -21,60 +20,17 @@ use crate::trace::{Bound, Frame, Set, Survey, TILE_HEIGHT, TILE_WIDTH, Tiling};
 #[must_use = "this only finds the rectangles; they are yet to be drawn"]
 pub struct Changes<'a, N: Number = Native> {
     frame: Frame<'a, N>,
-    extent: Extent<'a, N>,
-    /// The top left corner of the next tile to look at.
-    left: u32,
+    /// A bit for each tile that may differ.
+    tiles: [u32; TILE_ROWS],
+    /// The column of tiles and the row of pixels to look at next.
+    column: u32,
     top: u32,
-}
-
-#[derive(Clone, Debug)]
-enum Extent<'a, N: Number> {
-    Nothing,
-    /// What these objects touch, in this frame or in the one before.
-    Objects {
-        changed: Set,
-        before: Frame<'a, N>,
-        outline: Option<Outline<N>>,
-    },
-    Everything,
-}
-
-/// A few balls that hold all that can differ. They rule out most tiles far more cheaply than a
-/// survey does.
-type Outline<N> = heapless::Vec<Bound<N>, 8>;
-
-/// The outline of the `changed` bodies, their shadows and their images, if it is that simple.
-fn outline<N: Number>(frames: [&Frame<'_, N>; 2], changed: Set) -> Option<Outline<N>> {
-    let mut balls = Outline::new();
-    let mut add = |ball: Option<Bound<N>>| match ball? {
-        ball if balls.contains(&ball) => Some(()),
-        ball => balls.push(ball).ok(),
-    };
-    for frame in frames {
-        for body in frame.bodies {
-            let blockers = body.relations.blockers.union() & changed;
-            let is_shaded = !blockers.is_empty();
-            if changed.contains(body.index)
-                || body.may_show_others()
-                || is_shaded && !body.is_flat()
-            {
-                add((!body.is_endless()).then_some((body.ball.center, body.ball.radius)))?;
-                continue;
-            }
-            for blocker in blockers.of(frame.bodies) {
-                for lamp in frame.lamps {
-                    add(frame.shadow_of(blocker, body, lamp))?;
-                }
-            }
-        }
-    }
-    Some(balls)
 }
 
 impl<'a, N: Number> Frame<'a, N> {
     /// The rectangles to draw on a screen that shows `before`, to make it show this frame.
     ///
-    /// They hold the changed objects, their shadows, and every mirror and glass, in exact and in
+    /// They hold the changed objects, their shadows, and the mirrors and glass that can show those, in exact and in
     /// draft quality. Objects are matched by their index in the scene. A change of camera, lights,
     /// background or image changes the whole picture.
     ///
@@ -99,126 +55,143 @@ impl<'a, N: Number> Frame<'a, N> {
     }
 }
 
+impl<N: Number> Frame<'_, N> {
+    /// The size of a tile: 16×8 pixels, or a multiple in a large picture.
+    pub(super) fn tile(&self) -> Size {
+        let image = &self.setting.image;
+        Size::new(
+            16 * image.width.div_ceil(16 * u32::BITS),
+            8 * image.height.div_ceil(8 * TILE_ROWS as u32),
+        )
+    }
+
+    /// Whether all but the objects is certain to be the same.
+    fn is_set_like(&self, other: &Self) -> bool {
+        let (a, b) = (self.setting, other.setting);
+        let outline = |frame: &Self| frame.setting.outline.map(|_| frame.outline_color());
+        (a.image, &a.camera, a.space, a.ambient, a.tone, self.lights)
+            == (b.image, &b.camera, b.space, b.ambient, b.tone, other.lights)
+            && a.background.is_like(&b.background)
+            && outline(self) == outline(other)
+    }
+
+    /// Whether `other` has an object just like this one of its own.
+    fn has_twin_in(&self, object: &Placed<'_, N>, other: &Self) -> bool {
+        other
+            .objects
+            .get(object.index as usize)
+            .is_some_and(|twin| {
+                object.is_like(twin)
+                    && match (self.mapping(object), other.mapping(twin)) {
+                        (Some(a), Some(b)) => a.is_like(b),
+                        (a, b) => a.is_none() && b.is_none(),
+                    }
+            })
+    }
+}
+
 impl<'a, N: Number> Changes<'a, N> {
     pub(super) fn new(frame: Frame<'a, N>, before: Option<Frame<'a, N>>) -> Self {
-        let extent = match before {
-            Some(before) if frame.is_set_like(&before) => Extent::between(&frame, before),
-            _ => Extent::Everything,
-        };
-        Self {
+        let mut changes = Self {
             frame,
-            extent,
-            left: 0,
+            tiles: [0; TILE_ROWS],
+            column: 0,
             top: 0,
-        }
-    }
-
-    /// Whether anything in the row of tiles at `top` may differ.
-    fn may_differ_in_strip(&self, tiling: &Tiling<'_, 'a, N>, top: u32) -> bool {
-        match &self.extent {
-            Extent::Nothing => false,
-            Extent::Objects {
-                outline: Some(balls),
-                ..
-            } => tiling.strip(top).is_none_or(|strip| {
-                balls
-                    .iter()
-                    .any(|(center, radius)| strip.touches(center, *radius))
-            }),
-            _ => true,
-        }
-    }
-
-    fn may_differ(&self, tiling: &Tiling<'_, 'a, N>, tile: &Area) -> bool {
-        let Extent::Objects {
-            changed,
-            before,
-            outline,
-        } = &self.extent
-        else {
-            return true;
         };
-        if let (Some(balls), Some(beam)) = (outline, tiling.beam(tile.left, tile.top))
-            && !balls
-                .iter()
-                .any(|(center, radius)| beam.touches(center, *radius))
+        let before = before.filter(|before| frame.is_set_like(before));
+        if before
+            .and_then(|before| {
+                changes
+                    .mark_changes(&frame, &before)
+                    .and(changes.mark_changes(&before, &frame))
+            })
+            .is_none()
         {
-            return false;
+            changes.tiles = [u32::MAX; TILE_ROWS];
         }
-        may_show(tiling, *changed, tile) || may_show(&Tiling::new(before), *changed, tile)
+        changes
     }
-}
 
-impl<'a, N: Number> Extent<'a, N> {
-    fn between(frame: &Frame<'a, N>, before: Frame<'a, N>) -> Self {
-        let mut changed = Set::NONE;
-        for index in 0..frame.bodies.len().max(before.bodies.len()) {
-            match (frame.bodies.get(index), before.bodies.get(index)) {
-                (Some(new), Some(old)) if frame.has_like(new, &before, old) => {}
-                // A frame with a hierarchy has no surveys to go by.
-                _ if frame.crowd.is_some() => return Self::Everything,
-                _ => changed |= Set::only(index),
+    /// Marks where `frame` shows the objects that `other` lacks. Gives `None` if that may be anywhere.
+    fn mark_changes(&mut self, frame: &Frame<'a, N>, other: &Frame<'a, N>) -> Option<()> {
+        let mut mirrors = frame
+            .objects
+            .iter()
+            .filter(|object| object.scatters && frame.setting.image.bounces > 0);
+        // A lone flat mirror shows each thing in one place. Others may show it anywhere on them.
+        let flat_mirror = mirrors
+            .clone()
+            .next()
+            .filter(|mirror| mirrors.clone().nth(1).is_none() && mirror.is_flat_mirror());
+        for object in frame
+            .objects
+            .iter()
+            .filter(|object| !frame.has_twin_in(object, other))
+        {
+            let own = Hull::around(object)?;
+            let lights = frame
+                .lights
+                .iter()
+                .enumerate()
+                .filter(|(_, light)| light.casts_shadows);
+            for hull in [Some(own)]
+                .into_iter()
+                .chain(lights.map(|(index, light)| own.with_shadow(frame, object, index, light)))
+            {
+                let hull = hull?;
+                self.mark(&hull.silhouette(frame), &Silhouette::EVERYWHERE);
+                if let Some(mirror) = flat_mirror
+                    && let Some(image) = hull.mirrored(frame, mirror)
+                {
+                    self.mark(
+                        &image.silhouette(frame),
+                        &Hull::around(mirror)
+                            .map_or(Silhouette::EVERYWHERE, |own| own.silhouette(frame)),
+                    );
+                }
+            }
+            for mirror in mirrors.by_ref().filter(|_| flat_mirror.is_none()) {
+                self.mark(
+                    &Hull::around(mirror)?.silhouette(frame),
+                    &Silhouette::EVERYWHERE,
+                );
             }
         }
-        if changed.is_empty() {
-            Self::Nothing
-        } else {
-            Self::Objects {
-                changed,
-                outline: outline([frame, &before], changed),
-                before,
+        Some(())
+    }
+
+    /// Marks the tiles that two silhouettes share.
+    fn mark(&mut self, a: &Silhouette, b: &Silhouette) {
+        for (tiles, (a, b)) in self.tiles.iter_mut().zip(a.0.iter().zip(&b.0)) {
+            let run = a.within(*b).within(Run::new(0, 32));
+            if !run.is_empty() {
+                *tiles |= u32::MAX << run.start & u32::MAX >> (32 - run.end);
             }
         }
     }
-}
-
-/// Whether a tile may show any of `objects`: itself, its shadow, or its image in another.
-fn may_show<N: Number>(tiling: &Tiling<'_, '_, N>, objects: Set, tile: &Area) -> bool {
-    let (frame, mut survey) = (tiling.frame, Survey::new());
-    tiling.survey(&mut survey, tile, frame.setting.everything);
-    let listed = survey.visible | survey.blockers.union();
-    !(listed & objects).is_empty()
-        || (survey.visible.of(frame.bodies)).any(|body| body.may_show_others())
 }
 
 impl<N: Number> Iterator for Changes<'_, N> {
     type Item = Rectangle;
 
-    /// Joins the next run of changed tiles in a row of the grid.
     fn next(&mut self) -> Option<Rectangle> {
-        let image = self.frame.setting.image;
-        let tiling = Tiling::new(&self.frame);
-        let mut run: Option<Rectangle> = None;
+        let (image, tile) = (&self.frame.setting.image, self.frame.tile());
         while self.top < image.height {
-            if self.left == 0 && !self.may_differ_in_strip(&tiling, self.top) {
-                self.top += TILE_HEIGHT;
-                continue;
+            let rest = self.tiles[(self.top / tile.height) as usize].unbounded_shr(self.column);
+            let first = self.column + rest.trailing_zeros();
+            if rest != 0 && first * tile.width < image.width {
+                self.column = first + (rest >> rest.trailing_zeros()).trailing_ones();
+                let (left, right) = (
+                    first * tile.width,
+                    image.width.min(self.column * tile.width),
+                );
+                return Some(Rectangle::new(
+                    Point::new(left as i32, self.top as i32),
+                    Size::new(right - left, (image.height - self.top).min(8)),
+                ));
             }
-            let tile = Area {
-                left: self.left,
-                top: self.top,
-                right: (self.left + TILE_WIDTH).min(image.width),
-                bottom: (self.top + TILE_HEIGHT).min(image.height),
-            };
-            let ends_row = tile.right == image.width;
-            (self.left, self.top) = if ends_row {
-                (0, tile.bottom)
-            } else {
-                (tile.right, tile.top)
-            };
-
-            let differs = self.may_differ(&tiling, &tile);
-            if differs {
-                let corner = Point::new(tile.left as i32, tile.top as i32);
-                let empty = Rectangle::new(corner, Size::new(0, tile.bottom - tile.top));
-                run.get_or_insert(empty).size.width += tile.right - tile.left;
-            }
-            if run.is_some() && (ends_row || !differs) {
-                break;
-            }
+            (self.column, self.top) = (0, self.top + 8);
         }
-        run
+        None
     }
 }
-
-impl<N: Number> core::iter::FusedIterator for Changes<'_, N> {}

@@ -1,23 +1,34 @@
-//! Draft quality: trace some pixels, and blend between those that saw the same things.
+//! Draft quality.
 
 use embedded_graphics::geometry::Size;
 
-use super::exact::Sampler;
-use super::lattice::Rows;
-use super::spacing::Spacing;
+use super::pipeline::Quality;
+use crate::frame::Frame;
 use crate::math::{Native, Number};
 use crate::pixel::{Area, Sink, Source};
 use crate::scene::Transfer;
-use crate::trace::{Frame, TILE_WIDTH, with_waiting};
 
-/// A [`Frame`] in draft quality, which is about twice as fast and hard to tell apart in motion.
+/// A [`Frame`] that guesses more of its colours from fewer samples.
+///
+/// The edges of objects stay exact. Shading is less exact, and mirrors, glass and shadows on
+/// curved surfaces are looked at in every fourth column, and between where those differ.
+///
+/// ```
+/// # use embedded_graphics::{mock_display::MockDisplay, prelude::*};
+/// # use embedded_raytracer::{encoder::RGB565, *};
+/// # let scene = Scene::new(Camera::DEFAULT, &[], &[]).with_image(Image::new(64, 64));
+/// # let (mut storage, mut display) = (<Storage>::new(), MockDisplay::new());
+/// let frame = storage.prepare(&scene)?;
+/// frame.draft().picture(RGB565).draw(&mut display)?;
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Draft<'a, N: Number = Native>(&'a Frame<'a, N>);
+pub struct Draft<'f, N: Number = Native>(Frame<'f, N>);
 
-impl<N: Number> Frame<'_, N> {
+impl<'f, N: Number> Frame<'f, N> {
     /// This frame in draft quality.
-    pub fn draft(&self) -> Draft<'_, N> {
-        Draft(self)
+    pub fn draft(&self) -> Draft<'f, N> {
+        Draft(*self)
     }
 }
 
@@ -30,26 +41,7 @@ impl<N: Number> Source for Draft<'_, N> {
         self.0.transfer()
     }
 
-    fn paints_by_tiles(&self) -> bool {
-        true
-    }
-
     fn paint(&self, area: Area, sink: &mut dyn Sink) {
-        // Strips of nothing but sky or sunlit ground need no rows cleared.
-        let mut rows = None;
-        with_waiting(self.0, |waiting| {
-            self.0
-                .paint_tiles(area, sink, |tile, tiling, survey, sink| {
-                    let rows = rows.get_or_insert_with(|| Rows::new(self.transfer()));
-                    let mut sampler = Sampler::new(tile, tiling, survey, waiting);
-                    let is_whole = tile.whole.right - tile.whole.left == TILE_WIDTH;
-                    match Spacing::of(self.0, survey) {
-                        spacing @ (Spacing::Two | Spacing::Four) if is_whole => {
-                            rows.sketch(&mut sampler, spacing as u32, sink)
-                        }
-                        _ => sampler.paint(rows.any(), sink),
-                    }
-                });
-        });
+        self.0.paint_as(Quality::Draft, area, sink);
     }
 }

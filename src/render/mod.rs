@@ -1,13 +1,34 @@
-//! From the rays of a frame to the pixels of an area.
+//! From a frame to pixels, a window of a few rows at a time.
+//!
+//! The stages pass *spans*: the columns of a row that show one face under one set of lights.
+//!
+//! | Stage | File | What it finds |
+//! | --- | --- | --- |
+//! | Cover | `cover.rs`, `depth.rs` | The face that each sample shows |
+//! | Outline | `outline.rs` | The samples at which faces meet, if the scene has outlines |
+//! | Shadow | `shadow.rs` | The lights that are blocked there |
+//! | Shade | `shade.rs`, `sampler.rs` | The colour of a few samples, and so of those between |
+//!
+//! A pixel depends only on its coordinates. Windows only decide what is culled, never what is
+//! computed for a sample, so any split of the picture gives the same bytes.
 
 mod animation;
+mod antialias;
 mod changes;
+mod cover;
+mod depth;
 mod draft;
-mod exact;
-mod lattice;
+mod face;
+mod mask;
+mod outline;
+mod painter;
 mod pick;
-mod spacing;
-mod tile;
+mod pipeline;
+mod reach;
+mod sampler;
+mod shade;
+mod shadow;
+mod visibility;
 
 pub use animation::Animation;
 pub use changes::Changes;

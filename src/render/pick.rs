@@ -2,8 +2,8 @@
 
 use embedded_graphics::geometry::Point;
 
-use crate::math::{Number, Point3, Scalar, Transform, Vec3};
-use crate::trace::{Frame, Place, Spot};
+use crate::frame::Frame;
+use crate::math::{Number, Point3, Real, Scalar, Unit, Vec3};
 
 /// What lies under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,51 +36,47 @@ impl<N: Number> Frame<'_, N> {
     /// # Ok::<(), embedded_raytracer::SceneError>(())
     /// ```
     pub fn pick(&self, pixel: Point) -> Option<Pick> {
-        let (image, space) = (&self.setting.image, &self.setting.space);
+        let (setting, [middle_x, middle_y]) = (self.setting, self.middle());
+        let (image, space) = (&setting.image, &setting.space);
         let within = |at: i32, size: u32| u32::try_from(at).is_ok_and(|at| at < size);
         if !(within(pixel.x, image.width) && within(pixel.y, image.height)) {
             return None;
         }
         let n = image.samples as i32;
-        let ray = self.setting.lens.ray(Place {
-            x: pixel.x * n + n / 2,
-            y: pixel.y * n + n / 2,
-        });
-        let strike = self.nearest(&ray, None, self.setting.everything);
-        let mut room = None;
-        let spot = Spot::new(self, &ray, strike?, &mut room);
+        let mut query = setting.camera.query(
+            pixel.x * n + n / 2 - middle_x,
+            pixel.y * n + n / 2 - middle_y,
+        );
+        let (hit, mut look) = (self.hit(&mut query, None, setting.everything)?, None);
+        let surface = self.surface_apart(&query.ray, hit, &mut look);
         Some(Pick {
-            object: spot.strike.body.index,
-            point: space.eye + spot.point.map(N::to_f32) / space.scale,
-            normal: spot.outward().map(Scalar::to_f32).unit(),
+            object: hit.object.index as usize,
+            point: space
+                .origin
+                .add_scaled(&surface.point.cast(), N::Real::ONE / space.scale)
+                .cast(),
+            normal: surface
+                .side
+                .normal(surface.normal)
+                .cast::<N::Real>()
+                .normalized()
+                .0
+                .cast(),
         })
     }
 
     /// The pixel where a point of the scene appears, unless it is behind the camera. The pixel
     /// may lie outside the picture, and an object may hide the point.
     pub fn project(&self, point: Point3) -> Option<Point> {
-        let lens = &self.setting.lens;
-        let (across, down) = lens.steps();
-        let [first, across, down] =
-            [lens.point(Place { x: 0, y: 0 }), across, down].map(|v| v.map(N::to_f32));
-        let point = self.setting.space.point(&point);
-        let (forward, point) = match lens.parallel {
-            Some(direction) => {
-                let on_window = point * (1 << lens.spare_bits) as f32;
-                (direction.map(Scalar::to_f32), on_window - first)
-            }
-            None => (first, point),
+        let (setting, middle) = (self.setting, self.middle());
+        let (view, place) = (&setting.camera.view, setting.space.point(&point.cast()));
+        let [x, y, w, depth] = view.rows.map(|row| row.at(&place));
+        let pixel = |at: N::Real, middle: i32| {
+            let pixel = (at / w + N::Real::whole(2 * middle + 1).halved(1))
+                / N::Real::whole(setting.image.samples as i32);
+            pixel.to_steps(0).saturating_sub(pixel.is_negative().into())
         };
-        // The point is `column` × across + `row` × down + `depth` × forward.
-        let basis = Transform::from_axes([across, down, forward], Point3::ZERO);
-        let [column, row, depth] = [0, 1, 2].map(|axis| {
-            let (normal, spacing) = basis.layers(axis);
-            normal.dot(point) / spacing
-        });
-        let shrink = if lens.parallel.is_some() { 1.0 } else { depth };
-        let pixel = |sample: f32| {
-            libm::floorf((sample / shrink + 0.5) / self.setting.image.samples as f32) as i32
-        };
-        (depth > 0.0 && (column + row).is_finite()).then(|| Point::new(pixel(column), pixel(row)))
+        (point.is_finite() && depth > view.depths[0])
+            .then(|| Point::new(pixel(x, middle[0]), pixel(y, middle[1])))
     }
 }

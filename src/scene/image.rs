@@ -1,6 +1,6 @@
 //! The size and quality of the picture.
 
-use super::{Count, Flaw, Verdict};
+use crate::error::Fault;
 
 /// How linear light becomes the values that a display takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Image {
         }
     }
 
-    /// Smooths edges with a grid of `n`×`n` rays in each pixel, at n² times the cost.
+    /// Smooths edges with a grid of `n`×`n` rays in each pixel.
     pub const fn with_samples(mut self, n: u32) -> Self {
         self.samples = n;
         self
@@ -84,21 +84,11 @@ impl Image {
         self
     }
 
-    /// The numbers of columns and rows of samples.
     #[inline]
-    pub(crate) fn grid(&self) -> [f32; 2] {
-        [self.width, self.height].map(|pixels| pixels.wrapping_mul(self.samples) as f32)
-    }
-
-    #[inline]
-    pub(crate) fn check(&self, verdict: &mut Verdict) {
-        let mut within = |value: u32, count: Count| {
-            let (min, max) = count.range();
-            verdict.require((min..=max).contains(&value), Flaw::OutOfRange(count));
-        };
-        within(self.width, Count::Width);
-        within(self.height, Count::Height);
-        within(self.samples, Count::Samples);
-        within(self.bounces, Count::Bounces);
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        Fault::within(self.width, "width", 1, Self::MAX_SIDE)?;
+        Fault::within(self.height, "height", 1, Self::MAX_SIDE)?;
+        Fault::within(self.samples, "samples", 1, Self::MAX_SAMPLES)?;
+        Fault::within(self.bounces, "bounces", 0, Self::MAX_BOUNCES)
     }
 }

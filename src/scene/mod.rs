@@ -4,32 +4,24 @@
 //! flash. Nothing is checked until a frame is prepared from it.
 
 mod background;
-mod bits;
-mod camera;
-mod error;
+mod group;
 mod image;
-mod light;
-mod material;
 mod object;
-mod verdict;
-mod view;
+mod panorama;
+mod tone;
+
+use core::any::Any;
 
 pub use background::{Background, Sky};
-pub(crate) use bits::Bits;
-pub use camera::Camera;
-pub use error::{Fault, SceneError};
 pub use image::{Image, Transfer};
-pub use light::Light;
-pub(crate) use light::Whence;
-pub(crate) use material::Paint;
-pub use material::{Material, Pattern};
-pub(crate) use object::Geometry;
 pub use object::Object;
-pub(crate) use verdict::{Count, Flaw, Limit, Name, Part, Verdict};
-pub(crate) use view::View;
+pub use panorama::Panorama;
+pub(crate) use tone::Tone;
 
+use crate::camera::Camera;
+use crate::error::SceneError;
+use crate::light::Light;
 use crate::math::{Color, Native, Number};
-use crate::trace::SunCode;
 
 /// Everything that makes a picture.
 ///
@@ -63,8 +55,12 @@ pub struct Scene<'a, N: Number = Native, Objects = &'a [Object<'a, N>], Lights =
     pub background: Background<'a, N>,
     /// The size and quality of the picture.
     pub image: Image,
-    /// A short way across ground, which is of no use under a point light.
-    pub(crate) sun: Option<&'static SunCode<N>>,
+    pub(crate) tone: Option<Tone<N>>,
+    /// The colour of outlines, and the code that draws them. That belongs to a later stage, so its
+    /// type cannot be named here.
+    pub(crate) outline: Option<(Color, &'static (dyn Any + Send + Sync))>,
+    /// Likewise the code that makes antialiasing cheap.
+    pub(crate) antialiasing: Option<&'static (dyn Any + Send + Sync)>,
 }
 
 /// A [`Scene`] that owns up to `OBJECTS` objects and `LIGHTS` lights, to build and change at run
@@ -88,14 +84,19 @@ impl<'list, 'a, N: Number> Scene<'a, N, &'list [Object<'a, N>], &'list [Light]> 
         objects: &'list [Object<'a, N>],
         lights: &'list [Light],
     ) -> Self {
-        let (mut scene, mut rest) = (Self::with_lists(camera, objects, lights), lights);
-        while let [light, others @ ..] = rest {
-            if let Whence::Point(_) = light.whence {
-                scene.sun = None;
-            }
-            rest = others;
-        }
-        scene
+        Self::with_lists(camera, objects, lights)
+    }
+
+    /// The same scene with other objects, such as a baked scene's own after they have moved.
+    pub const fn with_objects(mut self, objects: &'list [Object<'a, N>]) -> Self {
+        self.objects = objects;
+        self
+    }
+
+    /// The same scene with other lights.
+    pub const fn with_lights(mut self, lights: &'list [Light]) -> Self {
+        self.lights = lights;
+        self
     }
 }
 
@@ -143,7 +144,9 @@ impl<'a, N: Number, Objects, Lights> Scene<'a, N, Objects, Lights> {
             ambient: Color::BLACK,
             background: Background::DEFAULT,
             image: Image::DEFAULT,
-            sun: Some(SunCode::ALL),
+            tone: None,
+            outline: None,
+            antialiasing: None,
         }
     }
 
@@ -165,9 +168,28 @@ impl<'a, N: Number, Objects, Lights> Scene<'a, N, Objects, Lights> {
         self
     }
 
-    /// Sets the size and quality of the picture.
-    pub const fn with_image(mut self, image: Image) -> Self {
-        self.image = image;
+    /// Multiplies the light of each sample by `factor`, before it is clamped.
+    pub const fn with_exposure(mut self, factor: f32) -> Self {
+        let rolls_off = matches!(
+            self.tone,
+            Some(Tone {
+                rolls_off: true,
+                ..
+            })
+        );
+        self.tone = Some(Tone::new(factor, rolls_off));
+        self
+    }
+
+    /// Fades highlights towards white instead of clipping them. Levels up to 0.6 stay as they are,
+    /// 1 shows as 0.8 and 4 as 0.96.
+    pub const fn with_roll_off(mut self) -> Self {
+        let exposure = if let Some(tone) = &self.tone {
+            tone.exposure
+        } else {
+            1.0
+        };
+        self.tone = Some(Tone::new(exposure, true));
         self
     }
 }

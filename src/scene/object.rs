@@ -1,9 +1,8 @@
 //! The things that can be seen.
 
-use super::Material;
+use crate::material::Material;
 use crate::math::{Native, Number, Point3, Transform, Vec3};
-use crate::solid::Shape;
-use crate::trace::prepare::{Mold, lattice, molds, placed};
+use crate::shape::{Geometry, Shape};
 
 /// A shape with a material and a place.
 ///
@@ -17,58 +16,55 @@ pub struct Object<'a, N: Number = Native> {
     pub(crate) geometry: Geometry<'a, N>,
     pub(crate) material: Material<'a, N>,
     pub(crate) transform: Transform,
-    /// How the geometry is prepared. Only the builders name these functions, so firmware links
-    /// just those for the objects that it has.
-    pub(crate) mold: Mold<N>,
-    pub(crate) turn: Option<lattice::Turn<N>>,
-}
-
-/// Spheres, planes and quads are in nearly every scene, and are traced directly.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Geometry<'a, N: Number> {
-    Sphere { center: Point3, radius: f32 },
-    Plane { point: Point3, normal: Vec3 },
-    Quad { corner: Point3, u: Vec3, v: Vec3 },
-    Solid(&'a dyn Shape<N>),
 }
 
 impl<'a, N: Number> Object<'a, N> {
     /// A sphere.
     pub const fn sphere(center: Point3, radius: f32) -> Self {
-        Self::new(Geometry::Sphere { center, radius }, molds::sphere)
+        Self::new(Geometry::sphere(center, radius))
     }
 
     /// The endless plane through `point` whose outward side faces along `normal`.
     pub const fn plane(point: Point3, normal: Vec3) -> Self {
-        Self::new(Geometry::Plane { point, normal }, molds::plane)
+        Self::new(Geometry::plane(point, normal))
     }
 
     /// The parallelogram with edges `u` and `v` from `corner`. Its outward side faces along u × v.
     pub const fn quad(corner: Point3, u: Vec3, v: Vec3) -> Self {
-        Self::new(Geometry::Quad { corner, u, v }, molds::quad)
+        Self::new(Geometry::quad(corner, u, v))
     }
 
-    /// Any other shape: a box, a mesh, one of your own. Many objects can share one shape.
+    /// The box between two opposite corners. Unlike a [`Cuboid`](crate::Cuboid) it borrows
+    /// nothing, so a loop can make many.
+    ///
+    /// ```
+    /// # use embedded_raytracer::{Object, Point3};
+    /// let stairs: [Object; 8] = core::array::from_fn(|step| {
+    ///     let corner = Point3::new(step as f32, 0.0, 0.0);
+    ///     Object::cuboid(corner, corner + Point3::new(1.0, 1.0 + step as f32, 3.0))
+    /// });
+    /// ```
+    pub const fn cuboid(min: Point3, max: Point3) -> Self {
+        Self::new(Geometry::cuboid(min, max))
+    }
+
+    /// Any other shape: a cylinder, a mesh, one of your own. Many objects can share one shape.
     pub const fn solid(shape: &'a dyn Shape<N>) -> Self {
-        Self::new(Geometry::Solid(shape), placed::solid)
+        Self::new(Geometry::Borrowed(shape))
     }
 
-    const fn new(geometry: Geometry<'a, N>, mold: Mold<N>) -> Self {
+    const fn new(geometry: Geometry<'a, N>) -> Self {
         Self {
             geometry,
             material: Material::WHITE,
             transform: Transform::IDENTITY,
-            mold,
-            turn: None,
         }
     }
 
-    /// Whether it may be more than a plain sphere, and so needs a [`Detail`](crate::Detail).
-    #[inline]
-    pub(crate) const fn has_detail(&self) -> bool {
-        !matches!(self.geometry, Geometry::Sphere { .. })
-            || self.turn.is_some()
-            || self.material.painter.is_some()
+    /// Whether its material has a chequer or a pattern, and so takes one of a
+    /// [`Storage`](crate::Storage)'s details.
+    pub const fn is_textured(&self) -> bool {
+        self.material.paint.is_some()
     }
 
     /// Replaces the material.
@@ -80,8 +76,6 @@ impl<'a, N: Number> Object<'a, N> {
     /// Moves, turns and scales the object, pattern and all, replacing any earlier transform.
     pub const fn with_transform(mut self, transform: Transform) -> Self {
         self.transform = transform;
-        self.mold = placed::transformed;
-        self.turn = Some(lattice::turn::<N>);
         self
     }
 

@@ -5,6 +5,8 @@
 
 use crate::scene_file::Triple;
 
+/// A scene of up to this many objects is left as it is.
+pub const FEW_OBJECTS: usize = 32;
 /// A sphere this many times larger or smaller than the median, such as the ground, stays out.
 const SIZE_RANGE: f32 = 16.0;
 /// The most that a group spans, in radii of its smallest sphere.

@@ -88,7 +88,7 @@ fn natural_mapping(shape: &Shape) -> Mapping {
 }
 
 /// Calls only the builders that change something, so that baked code is short.
-fn material<'a, N: Number>(file: &file::Material) -> Code<Material<'a, N>> {
+pub(super) fn material<'a, N: Number>(file: &file::Material) -> Code<Material<'a, N>> {
     let default = &file::Material::DEFAULT;
     let mut material = code!(Material::matte(file.color));
     if file.normals {

@@ -2,6 +2,7 @@
 //!
 //! `render` uses the values and `bake` the text. Both come from the same [`code!`] calls.
 
+mod boxes;
 mod code;
 mod groups;
 mod listing;
@@ -14,8 +15,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use bumpalo::Bump;
 use embedded_raytracer::{
-    Background, Body, Camera, Detail, Fault, Frame, Image, Lamp, Light, Material, Number, Overview,
-    Photo, Rig, Scene, SceneError, Shot, Transfer, Vec3, details_for, nodes_for,
+    Arena, Background, Camera, Fault, Frame, Image, Light, Material, Number, Photo, Rig, Scene,
+    SceneError, Shot, Transfer, Vec3,
 };
 
 use crate::render::Moment;
@@ -46,6 +47,15 @@ struct Lowering<'a, N: Number> {
     materials: HashMap<&'a str, Code<Material<'a, N>>>,
     models: models::Listed<'a, N>,
     texels: HashMap<usize, Code<&'a [u8]>>,
+}
+
+/// The memory that frames are prepared in.
+struct Memory<'a>(&'a Bump);
+
+impl Arena for Memory<'_> {
+    fn slice<T: Copy>(&self, len: usize, value: T) -> &mut [T] {
+        self.0.alloc_slice_fill_copy(len, value)
+    }
 }
 
 /// Lowers the scene of `stage`. Whatever the scene borrows is put in `arena`.
@@ -85,12 +95,21 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
     scene = code!(scene.with_ambient(file.ambient));
     scene = code!(scene.with_background(background(&file.background)?));
     scene = code!(scene.with_image(image));
+    if let Some(factor) = file.image.exposure {
+        scene = code!(scene.with_exposure(factor));
+    }
+    if file.image.roll_off {
+        scene = code!(scene.with_roll_off());
+    }
+    if let Some(color) = file.image.outline {
+        scene = code!(scene.with_outline(color));
+    }
     let scene = listing.value(STATIC, "SCENE", "Scene<N>", "The whole scene.", scene);
 
     let shot = file.image.paths.map(|paths| {
         let doc = "The settings of photo mode: draw `frame.photo(SHOT)` in place of the frame.";
         listing
-            .value(CONST, "SHOT", "Shot", doc, shot(paths, &file.image, view))
+            .value(CONST, "SHOT", "Shot", doc, shot(paths, view))
             .value
     });
 
@@ -125,19 +144,7 @@ impl<'a, N: Number> Lowered<'a, N> {
             }
             scene.objects = objects;
         }
-        let bodies = arena.alloc_slice_fill_clone(self.scene.objects.len(), &Body::EMPTY);
-        let lamps = arena.alloc_slice_fill_clone(self.scene.lights.len(), &Lamp::EMPTY);
-        let nodes = arena.alloc_slice_fill_default(nodes_for(self.scene.objects.len()));
-        let details = arena.alloc_slice_fill_clone(details_for(scene.objects), &Detail::EMPTY);
-        Frame::prepare_many(
-            &scene,
-            arena.alloc(Overview::EMPTY),
-            bodies,
-            details,
-            lamps,
-            nodes,
-        )
-        .map_err(|error| self.explain(error))
+        Frame::prepare_in(&scene, arena.alloc(Memory(arena))).map_err(|error| self.explain(error))
     }
 
     /// Points at the place in the file that the core has refused.
@@ -197,17 +204,11 @@ fn camera(file: &file::Camera) -> Code<Camera> {
     }
 }
 
-fn shot(paths: u32, image: &file::Image, camera: &file::Camera) -> Code<Shot> {
+fn shot(paths: u32, camera: &file::Camera) -> Code<Shot> {
     let mut shot = code!(Shot::new(paths));
     if camera.aperture != 0.0 {
         let to_target = (Vec3::from(camera.look_at) - Vec3::from(camera.position)).length();
         shot = code!(shot.with_lens(camera.aperture, camera.focus.unwrap_or(to_target)));
-    }
-    if let Some(factor) = image.exposure {
-        shot = code!(shot.with_exposure(factor));
-    }
-    if image.roll_off {
-        shot = code!(shot.with_roll_off());
     }
     shot
 }
@@ -230,6 +231,12 @@ fn light(file: &file::Light) -> Code<Light> {
     }
     if file.falloff {
         light = code!(light.with_falloff());
+    }
+    if let Some(spot) = file.spot {
+        light = code!(light.with_spot(spot.direction, spot.inner, spot.outer));
+    }
+    if !file.shadows {
+        light = code!(light.without_shadows());
     }
     light
 }

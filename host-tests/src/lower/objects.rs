@@ -1,11 +1,12 @@
 //! Objects: their shapes and transforms, and the groups that stand in for many spheres.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use embedded_raytracer::{
-    Cone, Cuboid, Cylinder, Disc, Group, Number, Object, Transform, Triangle, nodes_for,
-};
+use embedded_raytracer::{Cone, Cylinder, Disc, Group, Mesh, Number, Object, Transform, Triangle};
 
 use super::Lowering;
+use super::boxes::{self, Block};
 use super::code::{Code, code, point};
 use super::groups::{self, Candidate};
 use crate::scene_file::{self as file, Shape};
@@ -28,6 +29,10 @@ impl<'a, N: Number> Lowering<'a, N> {
                 .collect();
             objects.push((members[0], self.group(&spheres)?));
             members.into_iter().for_each(|index| grouped[index] = true);
+        }
+        for blocks in self.walls_of(count) {
+            blocks.iter().for_each(|block| grouped[block.index] = true);
+            objects.push((blocks[0].index, self.wall(blocks)?));
         }
         let mut grouped = grouped.into_iter();
         objects.retain(|_| grouped.next() != Some(true));
@@ -58,7 +63,7 @@ impl<'a, N: Number> Lowering<'a, N> {
             Shape::Sphere { center, radius } => code!(Object::sphere(point(center), radius)),
             Shape::Plane { point: on, normal } => code!(Object::plane(point(on), normal)),
             Shape::Quad { corner, u, v } => code!(Object::quad(point(corner), u, v)),
-            Shape::Box { min, max } => solid!(Cuboid::new(point(min), point(max))),
+            Shape::Box { min, max } => code!(Object::cuboid(point(min), point(max))),
             Shape::Cylinder { base, top, radius } => {
                 solid!(Cylinder::new(point(base), point(top), radius))
             }
@@ -76,7 +81,7 @@ impl<'a, N: Number> Lowering<'a, N> {
     }
 
     fn groups_of(&self, objects: &[Numbered<'a, N>]) -> Vec<Vec<usize>> {
-        if nodes_for(objects.len()) == 0 {
+        if objects.len() <= groups::FEW_OBJECTS {
             return Vec::new();
         }
         let scene = self.stage.scene();
@@ -104,6 +109,64 @@ impl<'a, N: Number> Lowering<'a, N> {
         groups::choose(spheres.collect())
     }
 
+    /// The boxes of a large scene that are to become meshes. Those of one differ only in colour.
+    fn walls_of(&self, count: usize) -> Vec<Vec<Block>> {
+        let scene = self.stage.scene();
+        let mut alike = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (index, object) in scene
+            .objects
+            .iter()
+            .enumerate()
+            .filter(|_| count > groups::FEW_OBJECTS)
+        {
+            if let (Shape::Box { min, max }, false, Some(material)) =
+                (&object.shape, object.is_made(), scene.material_of(object))
+                && let finish = without_color(material)
+                && finish.leaves_color_open()
+                && finish.transmit == 0.0
+                && finish.emit == file::Color::BLACK
+            {
+                let transform = transform(object).map_or(Transform::IDENTITY, |code| code.value);
+                let block = Block {
+                    index,
+                    corners: [*min, *max].map(Into::into),
+                    transform,
+                    color: material.color.0.into(),
+                };
+                alike
+                    .entry(format!("{finish:?}"))
+                    .or_default()
+                    .extend(block.is_sound().then_some((index, block)));
+            }
+        }
+        let walls = |blocks: BTreeMap<usize, Block>| {
+            let chosen = groups::choose(blocks.values().map(Block::candidate).collect());
+            let parts = chosen
+                .iter()
+                .flat_map(|members| members.chunks(u16::MAX.into()));
+            Vec::from_iter(parts.map(|members| members.iter().map(|index| blocks[index]).collect()))
+        };
+        alike.into_values().flat_map(walls).collect()
+    }
+
+    fn wall(&mut self, blocks: Vec<Block>) -> Result<Code<Object<'a, N>>> {
+        let scene = self.stage.scene();
+        let finish = scene
+            .material_of(&scene.objects[blocks[0].index])
+            .map(without_color);
+        let doc = format!("{} boxes as one mesh.", blocks.len());
+        let bytes = self.listing.bytes(
+            "boxes data",
+            doc,
+            self.arena.alloc_slice_copy(&boxes::bake(blocks)?),
+        );
+        let object = code!(Object::solid(code!(Mesh::new(bytes)).borrowed(self.arena)));
+        Ok(match finish {
+            Some(finish) => code!(object.with_material(super::materials::material(&finish))),
+            None => object,
+        })
+    }
+
     fn group(&mut self, spheres: &[Object<'a, N>]) -> Result<Code<Object<'a, N>>> {
         let room = self
             .arena
@@ -118,6 +181,13 @@ impl<'a, N: Number> Lowering<'a, N> {
         Ok(code!(Object::solid(
             code!(Group::new(bytes)).borrowed(self.arena)
         )))
+    }
+}
+
+fn without_color(material: &file::Material) -> file::Material {
+    file::Material {
+        color: file::Color::WHITE,
+        ..material.clone()
     }
 }
 

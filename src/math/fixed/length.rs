@@ -3,8 +3,8 @@
 use core::ops::Mul;
 
 use super::roots::{align, inverse_root, reciprocal, root, sqrt};
-use super::{FixedLevel, FixedUnit, octave, scalar, to_steps};
-use crate::math::{Number, REACH, Scalar, Vector};
+use super::{FixedLevel, FixedUnit, Soft, octave, scalar, to_steps};
+use crate::math::{Number, REACH, Real, Scalar, Vector};
 
 /// The number type for chips without an FPU: a whole number of working units.
 ///
@@ -24,7 +24,7 @@ const NARROW_MULTIPLY: bool = cfg!(all(target_arch = "arm", not(target_has_atomi
 /// The sum of three `length * share`, over 2¹⁵ and rounded down. A loop would not be unrolled in a
 /// build for size, and would put the terms on the stack.
 #[inline(always)]
-fn sum_of_products(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
+pub(crate) fn dot_q15(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
     if NARROW_MULTIPLY {
         let (high, low) = (
             lengths.map(|c| c >> 15) * shares,
@@ -39,22 +39,16 @@ fn sum_of_products(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
     }
 }
 
+/// `length * share`, over 2¹⁵ and rounded down.
+#[inline(always)]
+pub(crate) fn mul_q15(length: i32, share: i32) -> i32 {
+    dot_q15(Vector::new(length, 0, 0), Vector::new(share, 0, 0))
+}
+
 /// `length * 2^exponent / divisor`, kept within ±[`FAR`].
+#[inline(never)]
 fn quotient(length: i32, divisor: i32, exponent: i32) -> i32 {
-    let (aligned, shift) = align::<1>(divisor.max(1) as u32);
-    let size = length.unsigned_abs();
-    let inverse = reciprocal(aligned);
-    let product = (size >> 16) * inverse + (((size & 0xffff) * inverse) >> 16);
-    // `product` is now size × 2³¹ / aligned.
-    let left = exponent + shift as i32 - 31;
-    let size = if left <= 0 {
-        (product >> (-left).min(31)).min(FAR as u32)
-    } else if left < 28 && product >> (28 - left) == 0 {
-        product << left
-    } else {
-        FAR as u32
-    };
-    size as i32 * length.signum()
+    Fixed::divide(length, Fixed::divisor(divisor), exponent)
 }
 
 impl Mul<FixedUnit> for Fixed {
@@ -62,10 +56,7 @@ impl Mul<FixedUnit> for Fixed {
 
     #[inline(always)]
     fn mul(self, share: FixedUnit) -> Self {
-        Self(sum_of_products(
-            Vector::new(self.0, 0, 0),
-            Vector::new(share.0, 0, 0),
-        ))
+        Self(mul_q15(self.0, share.0))
     }
 }
 
@@ -90,18 +81,59 @@ pub struct FixedRate {
 impl Number for Fixed {
     type Unit = FixedUnit;
     type Level = FixedLevel;
+    type Real = Soft;
+    /// Its reciprocal in 16 bits, and the shift that goes with that.
+    type Divisor = (u32, i32);
     type Area = i64;
     type Gauge = FixedGauge;
     type Rate = FixedRate;
 
     const FIXED_POINT: bool = true;
-    const ENDLESS: Self = Self(i32::MAX);
+    const PRECISION: u32 = 13;
+    const NO_RATE: FixedRate = FixedRate {
+        shift: 0,
+        factor: 0,
+    };
+    const ENDLESS: Self = Self(1 << 30);
     const NO_GAUGE: FixedGauge = FixedGauge {
         length: 0,
         shift: 0,
         squared: 0,
         inverse: 0,
     };
+
+    #[inline(always)]
+    fn from_i32(units: i32) -> Self {
+        Self(units)
+    }
+
+    #[inline(always)]
+    fn stepped(self, across: Self, columns: i32, down: Self, rows: i32) -> Self {
+        let start = self.0.wrapping_add(down.0.wrapping_mul(rows));
+        Self(start.wrapping_add(across.0.wrapping_mul(columns)))
+    }
+
+    #[inline(always)]
+    fn divisor(whole: i32) -> (u32, i32) {
+        let (aligned, shift) = align::<1>(Ord::max(whole, 1) as u32);
+        (reciprocal(aligned), shift as i32 - 31)
+    }
+
+    #[inline(always)]
+    fn divide(whole: i32, (inverse, shift): (u32, i32), places: i32) -> i32 {
+        let size = whole.unsigned_abs();
+        let product = (size >> 16) * inverse + (((size & 0xffff) * inverse) >> 16);
+        let left = places + shift;
+        let size = if left <= 0 {
+            product >> (-left).min(31)
+        } else if left < 28 && product >> (28 - left) == 0 {
+            product << left
+        } else {
+            FAR as u32
+        };
+        let size = size.min(FAR as u32) as i32;
+        if whole < 0 { -size } else { size }
+    }
 
     #[inline(always)]
     fn level(share: FixedUnit) -> FixedLevel {
@@ -115,7 +147,7 @@ impl Number for Fixed {
 
     #[inline(always)]
     fn along(v: Vector<Self>, d: Vector<FixedUnit>) -> Self {
-        Self(sum_of_products(v.map(|c| c.0), d.map(|c| c.0)))
+        Self(dot_q15(v.map(|c| c.0), d.map(|c| c.0)))
     }
 
     fn normalize(vector: Vector<Self>) -> (Vector<FixedUnit>, Self) {
@@ -170,13 +202,13 @@ impl Number for Fixed {
 
     fn gauge(length: f32) -> FixedGauge {
         let length = Self::from_f32(length).0.max(1);
-        let shift = (octave(length as f32) - 14).max(0) as u32;
+        let shift = (Soft::whole(length).octave() - 14).max(0) as u32;
         let short = length >> shift;
         FixedGauge {
             length,
             shift,
             squared: (short * short) as u32,
-            inverse: to_steps(1.0 / short as f32, 30, true),
+            inverse: to_steps((Soft::whole(1) / Soft::whole(short)).to_f32(), 30, true),
         }
     }
 

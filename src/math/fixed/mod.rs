@@ -7,9 +7,12 @@
 mod length;
 mod roots;
 mod shares;
+mod soft;
 
 pub use length::Fixed;
+pub(crate) use length::{dot_q15, mul_q15};
 pub use shares::{FixedLevel, FixedUnit};
+pub use soft::Soft;
 
 /// Gives a wrapper around an `i32`, in which `$one` stands for 1, its additive arithmetic.
 macro_rules! scalar {
@@ -50,7 +53,10 @@ macro_rules! scalar {
 
             #[inline]
             fn to_f32(self) -> f32 {
-                self.0 as f32 / $one as f32
+                crate::math::Scalar::to_f32(super::soft::from_steps(
+                    self.0,
+                    i32::ilog2($one) as i32,
+                ))
             }
 
             #[inline(always)]
@@ -84,7 +90,7 @@ use scalar;
 
 /// `value` in steps of 2^-`places`, rounded or cut off, and kept within ±`i32::MAX`. A cast would
 /// link four soft-float routines.
-#[inline]
+#[inline(never)]
 fn to_steps(value: f32, places: i32, round: bool) -> i32 {
     let digits = value.to_bits() << 8 | 1 << 31;
     let size = match u32::try_from(30 - places - octave(value)) {

@@ -57,7 +57,7 @@ impl<C: RgbColor + RawColor, const DITHER: bool> Encoder for Direct<C, DITHER> {
     type Color = C;
     type Shade = Rgb<u32>;
 
-    const SLACK: u32 = Channel::new(C::MAX_G).slack();
+    const IS_COARSE: bool = Channel::new(C::MAX_G).is_coarse();
 
     #[inline(always)]
     fn shade(&self, light: Linear, transfer: Transfer) -> Rgb<u32> {

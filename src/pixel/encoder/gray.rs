@@ -52,7 +52,7 @@ impl<C: GrayColor + RawColor, const DITHER: bool> Encoder for Gray<C, DITHER> {
     type Color = C;
     type Shade = u32;
 
-    const SLACK: u32 = Channel::new(((1 << C::BITS) - 1) as u8).slack();
+    const IS_COARSE: bool = Channel::new(((1 << C::BITS) - 1) as u8).is_coarse();
 
     #[inline(always)]
     fn shade(&self, light: Linear, transfer: Transfer) -> u32 {
@@ -129,7 +129,7 @@ impl<C: PixelColor, const DITHER: bool> Encoder for Mono<C, DITHER> {
     type Color = C;
     type Shade = u32;
 
-    const SLACK: u32 = Channel::new(1).slack();
+    const IS_COARSE: bool = Channel::new(1).is_coarse();
 
     #[inline(always)]
     fn shade(&self, light: Linear, transfer: Transfer) -> u32 {

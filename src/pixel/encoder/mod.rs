@@ -41,9 +41,9 @@ pub trait Encoder {
     #[doc(hidden)]
     type Shade: Copy;
 
-    /// An error in light, in steps of 1/4096, that is too small to matter on this display.
+    /// Whether the display has six bits or fewer in a channel.
     #[doc(hidden)]
-    const SLACK: u32;
+    const IS_COARSE: bool;
 
     /// The shade of `light`.
     #[doc(hidden)]

@@ -137,7 +137,7 @@ impl<C: PixelColor, const N: usize, const DITHER: bool> Encoder for Palette<C, N
     type Color = C;
     type Shade = Mix<N>;
 
-    const SLACK: u32 = Channel::new(1).slack();
+    const IS_COARSE: bool = Channel::new(1).is_coarse();
 
     fn shade(&self, light: Linear, _: Transfer) -> Mix<N> {
         let mut mix = Mix::EMPTY;

@@ -1,0 +1,261 @@
+//! A camera in working space: from a sample to its ray, and from a point to its sample.
+
+use super::Film;
+use crate::math::{
+    Affine, FINE, Homogeneous, Number, Plane, REACH, Ray, Real, Scalar, Space, Unit, Vector,
+};
+use crate::raster::{Line, View, Window};
+use crate::ray::Query;
+
+/// The rays of one picture. Samples count from the one in its middle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct CameraModel<N: Number> {
+    /// Whether the rays all have one direction, and not one origin.
+    pub is_parallel: bool,
+    /// Bits that `steps` has beyond working units.
+    spare_bits: u8,
+    /// [`film`](Self::film) as lengths. Directions are [`FINE`] times as long.
+    steps: [Vector<N>; 3],
+    /// The direction of parallel rays, and where they start.
+    forward: Vector<N::Unit>,
+    pub near: N,
+    /// The sample (x, y) is the point `film[0] * x + film[1] * y + film[2]`. Its ray goes there
+    /// from the origin, or if rays are parallel, passes through it.
+    pub film: [Vector<N::Real>; 3],
+    pub view: View<N::Real>,
+}
+
+impl<N: Number> CameraModel<N> {
+    pub const EMPTY: Self = Self {
+        is_parallel: false,
+        spare_bits: 0,
+        steps: [Vector::ZERO; 3],
+        forward: Vector::ZERO,
+        near: N::ZERO,
+        film: [Vector::ZERO; 3],
+        view: View::ZERO,
+    };
+
+    /// Works out the rays of a picture with this many columns and rows of samples.
+    #[inline(never)]
+    pub fn prepare(&mut self, film: &Film<N::Real>, space: &Space<N::Real>, samples: [i32; 2]) {
+        let (zero, one) = (N::Real::ZERO, N::Real::ONE);
+        let [width, height, ahead] = &film.axes;
+        let reach = (width.normalized().1 + height.normalized().1).halved(1);
+        self.is_parallel = film.target.is_some();
+        let (scale, mut middle, octaves) = if self.is_parallel {
+            (
+                space.scale,
+                Vector::ZERO,
+                (27 - (reach * space.scale).octave()).clamp(0, 30),
+            )
+        } else {
+            // No direction is longer than 1.
+            let scale = one / (reach + ahead.normalized().1);
+            (scale, ahead.scale(scale), FINE.cast::<N::Real>().octave())
+        };
+        for axis in 0..2 {
+            self.film[axis] = film.axes[axis].scale(scale / N::Real::whole(samples[axis]));
+            if samples[axis] & 1 == 0 {
+                middle = middle.add_scaled(&self.film[axis], one.halved(1));
+            }
+        }
+        self.film[2] = middle;
+        for (steps, axis) in self.steps.iter_mut().zip(&self.film) {
+            *steps = axis.scale(N::Real::power_of_two(octaves)).cast();
+        }
+        (self.spare_bits, self.forward) = (octaves as u8, ahead.cast());
+
+        let mut basis = Affine {
+            axes: self.film,
+            origin: Vector::ZERO,
+        };
+        let view = &mut self.view;
+        (view.depths, view.eye) = (
+            [zero, View::endless()],
+            Homogeneous {
+                xyz: Vector::ZERO,
+                w: one,
+            },
+        );
+        if self.is_parallel {
+            (basis.axes[2], basis.origin) = (*ahead, middle);
+            view.eye = Homogeneous {
+                xyz: -*ahead,
+                w: zero,
+            };
+            view.depths[0] = space
+                .point(&film.eye)
+                .dot(*ahead)
+                .max(-REACH.cast::<N::Real>());
+        }
+        let (normal, spacing) = basis.layers(2);
+        let w = if self.is_parallel {
+            Plane {
+                offset: one,
+                ..Plane::ZERO
+            }
+        } else {
+            basis.coordinate(2)
+        };
+        view.rows = [
+            basis.coordinate(0),
+            basis.coordinate(1),
+            w,
+            Plane {
+                normal,
+                offset: zero,
+            },
+        ];
+        (view.is_mirrored, self.near) = (spacing.is_negative(), view.depths[0].cast());
+    }
+
+    #[inline(always)]
+    fn on_film(&self, x: i32, y: i32) -> Vector<N> {
+        let [across, down, middle] = &self.steps;
+        let at = |axis: usize| middle[axis].stepped(across[axis], x, down[axis], y);
+        Vector::new(at(0), at(1), at(2))
+    }
+
+    /// The ray of a sample. It starts at [`near`](Self::near).
+    #[inline(always)]
+    pub fn ray(&self, x: i32, y: i32) -> Ray<N> {
+        let point = self.on_film(x, y);
+        match self.is_parallel {
+            true => Ray::new(
+                point.map(|c| c.halved(self.spare_bits.into())),
+                self.forward,
+            ),
+            false => Ray::new(Vector::ZERO, N::normalize(point).0),
+        }
+    }
+
+    /// The search for what a sample shows.
+    #[inline(never)]
+    pub fn query(&self, x: i32, y: i32) -> Query<N> {
+        Query::closest(self.ray(x, y), self.near)
+    }
+
+    /// Where a sample's ray meets the plane of the points p with `normal`·p = `offset`, coming
+    /// from the side that `normal` points to.
+    #[inline(always)]
+    pub fn point_on(&self, x: i32, y: i32, normal: Vector<N::Unit>, offset: N) -> Vector<N> {
+        let point = self.on_film(x, y);
+        if self.is_parallel {
+            let ray = Ray::new(
+                point.map(|c| c.halved(self.spare_bits.into())),
+                self.forward,
+            );
+            ray.at((N::along(ray.origin, normal) - offset).over(normal.dot(self.forward).abs()))
+        } else {
+            point
+                .map(N::coarse)
+                .with_length(offset.abs().over_fine(N::along(point, normal).abs()))
+        }
+    }
+
+    /// How far apart the rays of neighbouring samples are near a point.
+    pub fn sample_size(&self, point: Vector<N>) -> N {
+        let size = self.film[0].normalized().1;
+        (if self.is_parallel {
+            size
+        } else {
+            size * self.view.rows[2].at(&point.cast())
+        })
+        .cast::<N>()
+        .confined()
+    }
+
+    /// A plane's function at each sample of the film. For rays from the origin, its offset is left out.
+    #[inline(never)]
+    pub fn on_film_of(&self, plane: &Plane<N::Real>) -> Line<N::Real> {
+        let [across, down, middle] = &self.film;
+        let offset = if self.is_parallel {
+            plane.offset
+        } else {
+            Scalar::ZERO
+        };
+        Line(Vector::new(
+            plane.normal.dot(*across),
+            plane.normal.dot(*down),
+            plane.normal.dot(*middle) + offset,
+        ))
+    }
+
+    /// The sample (x, y) shows the point `points[0] * x + points[1] * y + points[2]` of a plane
+    /// that faces the eye.
+    #[inline(never)]
+    pub fn points_on(&self, plane: &Plane<N::Real>) -> [Homogeneous<N::Real>; 3] {
+        let (eye, Line(values)) = (&self.view.eye, self.on_film_of(plane));
+        let height = plane.at_homogeneous(eye);
+        let mut points = [Homogeneous::ZERO; 3];
+        for (index, point) in points.iter_mut().enumerate() {
+            *point = Homogeneous {
+                xyz: self.film[index]
+                    .scale(height)
+                    .add_scaled(&eye.xyz, -values[index]),
+                w: -values[index] * eye.w,
+            };
+        }
+        if self.is_parallel {
+            points[2].w = height;
+        }
+        points
+    }
+
+    /// The least depth in a window of a plane that faces the eye and is lifted by the first of
+    /// `lifts`, and the greatest depth of one that is lifted by the second.
+    #[inline(never)]
+    pub fn depths_of(
+        &self,
+        plane: &Plane<N::Real>,
+        lifts: [N::Real; 2],
+        window: &Window,
+    ) -> [i32; 2] {
+        let whole = |x: i32, y: i32, z: i32| Vector::new(x, y, z).map(N::Real::whole);
+        let (line, height) = (
+            self.on_film_of(plane).0.scale(N::Real::ONE.halved(1)),
+            plane.at_homogeneous(&self.view.eye),
+        );
+        let middle = line.dot(whole(
+            window.left + window.right - 1,
+            window.top + window.bottom - 1,
+            2,
+        ));
+        let reach = line.map(Scalar::abs).dot(whole(
+            window.right - window.left,
+            window.bottom - window.top,
+            0,
+        ));
+        let ahead = self.view.rows[3].normal.dot(self.film[2]);
+        let depth = |value: N::Real, lift: N::Real, otherwise: i32| {
+            let (top, bottom) = if self.is_parallel {
+                (value - lift, height)
+            } else {
+                ((height - lift) * ahead, -value)
+            };
+            if bottom.is_positive() {
+                (top / bottom).to_steps(0).clamp(-1 << 30, 1 << 30)
+            } else {
+                otherwise
+            }
+        };
+        let (near, far) = (
+            depth(middle - reach, lifts[0], -1 << 30),
+            depth(middle + reach, lifts[1], 1 << 30),
+        );
+        [near - (near.abs() >> 12) - 1, far + (far.abs() >> 12) + 1]
+    }
+
+    /// The same rays, with samples that count from (`x`, `y`).
+    #[inline(never)]
+    pub fn recenter(&mut self, x: i32, y: i32) {
+        self.steps[2] = self.on_film(x, y);
+        for (axis, by) in [x, y].into_iter().enumerate() {
+            let by = N::Real::whole(by);
+            self.film[2] = self.film[2].add_scaled(&self.film[axis], by);
+            self.view.rows[axis] = self.view.rows[axis].add_scaled(&self.view.rows[2], -by);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Which objects may shade which, found once for a frame.
+
+use super::{Placed, Set};
+use crate::light::Emitter;
+use crate::math::{Number, Plane, Scalar};
+use crate::shape::{Instance, Kind};
+
+/// Fills in each object's blockers.
+#[inline(never)]
+pub fn find<N: Number>(objects: &mut [Placed<'_, N>], lights: &[Emitter<N>]) {
+    for receiver in 0..objects.len() {
+        let mut sets = [Set::NONE; 4];
+        for (index, light) in lights
+            .iter()
+            .enumerate()
+            .filter(|(_, light)| light.casts_shadows)
+        {
+            let set = &mut sets[index % 4];
+            if objects.len() > Set::CAPACITY {
+                *set = Set::ALL;
+                continue;
+            }
+            for (other, blocker) in objects.iter().enumerate() {
+                if other != receiver
+                    && !set.has(other as u32)
+                    && may_block(&blocker.instance, &objects[receiver].instance, light)
+                {
+                    set.0 |= 1 << other;
+                }
+            }
+        }
+        objects[receiver].blockers = sets;
+    }
+}
+
+/// Whether `blocker` may come between a light and a point of `receiver`.
+#[inline(always)]
+fn may_block<N: Number>(blocker: &Instance<N>, receiver: &Instance<N>, light: &Emitter<N>) -> bool {
+    if receiver.kind == Kind::Plane {
+        return true;
+    }
+    if !blocker.may_meet(&light.beam(receiver.bounds.center, receiver.bounds.radius)) {
+        return false;
+    }
+    // It cannot if both lie beyond one of its slabs, as all that stands on a floor does.
+    let first_axis = if blocker.kind == Kind::Plane { 2 } else { 0 };
+    !(first_axis..3).any(|axis| {
+        let mut plane = Plane::through(&blocker.to_world.origin, blocker.normals[axis].cast());
+        if plane.at_homogeneous(&light.place).is_negative() {
+            plane = plane.flipped();
+        }
+        plane.offset = plane.offset - (blocker.half[axis] - blocker.slack - receiver.slack).cast();
+        !plane.at_homogeneous(&light.place).is_negative()
+            && plane.at(&receiver.to_world.origin) > receiver.reach_along(&plane.normal)
+    })
+}

@@ -1,0 +1,92 @@
+//! An object in working space.
+
+use core::cmp::Ordering;
+use core::ptr;
+
+use crate::material::Bsdf;
+use crate::math::{Number, Rgb, Side};
+use crate::shape::{Instance, Kind, Nothing, Primitive};
+
+/// Some of a frame's objects, as the bits of a word. In a frame with too many for that, any bit
+/// stands for them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Set(pub u32);
+
+impl Set {
+    pub const CAPACITY: usize = 32;
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
+
+    #[inline(always)]
+    pub fn has(self, index: u32) -> bool {
+        self.0 >> (index % 32) & 1 != 0
+    }
+}
+
+/// An object, ready for rays.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Placed<'a, N: Number> {
+    /// Whether rays from the eye may start inside it.
+    pub surrounds_eye: bool,
+    /// Whether any part of it reflects or transmits.
+    pub scatters: bool,
+    pub is_constant: bool,
+    pub instance: Instance<N>,
+    pub primitive: &'a dyn Primitive<N>,
+    /// Its index in the scene.
+    pub index: u32,
+    /// One more than the index of its texture's mapping, or 0.
+    pub mapping: u32,
+    /// The other objects that may cast a shadow on it. Every fourth light shares a set.
+    pub blockers: [Set; 4],
+    pub albedo: Rgb<N::Level>,
+    pub bsdf: Bsdf<N>,
+    /// Where surfaces coincide, the greater shows: opaque before glass, then smaller before larger.
+    pub rank: u32,
+}
+
+impl<N: Number> Placed<'_, N> {
+    pub const EMPTY: Self = Self {
+        surrounds_eye: false,
+        scatters: false,
+        is_constant: false,
+        instance: Instance::EMPTY,
+        primitive: &Nothing,
+        index: 0,
+        mapping: 0,
+        blockers: [Set::NONE; 4],
+        albedo: Rgb::BLACK,
+        bsdf: Bsdf::BLACK,
+        rank: 0,
+    };
+
+    #[inline(always)]
+    pub fn blockers_of(&self, light: usize) -> Set {
+        self.blockers[light % 4]
+    }
+
+    /// Whether a ray that leaves on this side can meet the object again.
+    #[inline(always)]
+    pub fn may_return(&self, side: Side) -> bool {
+        match self.instance.kind {
+            Kind::Flat | Kind::Plane => false,
+            Kind::Sphere | Kind::Ellipsoid | Kind::Convex => side == Side::Inside,
+            Kind::Mesh | Kind::Group | Kind::Any => true,
+        }
+    }
+
+    /// Which shows where the two coincide. Of two alike, it is the later.
+    #[inline(always)]
+    pub fn outranks(&self, other: &Self) -> Ordering {
+        (self.rank, self.index).cmp(&(other.rank, other.index))
+    }
+
+    /// Whether it is certain to have the same shape, place and material as `other`.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.is_constant
+            && ptr::eq(self.primitive, other.primitive)
+            && (&self.instance, self.albedo, &self.bsdf, self.rank)
+                == (&other.instance, other.albedo, &other.bsdf, other.rank)
+    }
+}

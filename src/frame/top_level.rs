@@ -1,0 +1,211 @@
+//! The boxes around a frame's objects: a plain list for a few, and a BVH for many.
+
+use core::ptr;
+
+use super::{Frame, Hit, Placed, Set};
+use crate::bvh::{Bounds, GridRay, Link, Node, Walk, build};
+use crate::math::{Number, Ray, Real, Vector};
+use crate::raster::{Frustum, View, Window};
+use crate::ray::{Beam, Query, Wanted};
+use crate::shape::Kind;
+
+type Search<N> = for<'f> fn(
+    &Frame<'f, N>,
+    &mut Query<N>,
+    Option<&'f Placed<'f, N>>,
+    Option<Hit<'f, N>>,
+) -> Option<Hit<'f, N>>;
+type Gather<N> = for<'f> fn(&Frame<'f, N>, &Beam<N>, &mut dyn FnMut(&'f Placed<'f, N>));
+
+/// How a frame's nodes are laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct TopLevel<N: Number> {
+    /// The searches of a BVH. Storage for a few objects never names them.
+    pub(super) search: Option<Search<N>>,
+    gather: Option<Gather<N>>,
+    /// The nodes start with a leaf for each endless plane, which no box holds.
+    planes: usize,
+    /// The number of nodes in all.
+    pub(super) len: usize,
+    /// The grid's 2¹⁵ steps are 2^`octaves` working units.
+    octaves: i32,
+}
+
+impl<N: Number> TopLevel<N> {
+    pub const EMPTY: Self = Self {
+        search: None,
+        gather: None,
+        planes: 0,
+        len: 0,
+        octaves: 0,
+    };
+
+    /// Lists the objects' boxes, which lie within 2^`reach` working units of the origin.
+    #[inline(always)]
+    pub(super) fn list(&mut self, objects: &[Placed<'_, N>], nodes: &mut [Node], reach: i32) {
+        *self = Self {
+            len: objects.len(),
+            octaves: reach + 1,
+            ..Self::EMPTY
+        };
+        for (index, object) in objects.iter().enumerate() {
+            let steps = |v: Vector<N::Real>| {
+                v.map(|c| c.to_steps(15 - self.octaves).clamp(-1 << 14, 1 << 14))
+            };
+            let (instance, axes) = (
+                &object.instance,
+                crate::math::Affine::aligned(Vector::splat(crate::math::Unit::ONE), Vector::ZERO)
+                    .axes,
+            );
+            let half = steps(
+                Vector::from(axes).map(|axis| instance.reach_along(&axis) + instance.slack.cast()),
+            );
+            nodes[index] = Bounds {
+                center: steps(instance.to_world.origin),
+                half: half.map(|half| half + 2),
+            }
+            .node(Link::Leaf(index as u32));
+            if instance.kind == Kind::Plane {
+                nodes.swap(index, self.planes);
+                self.planes += 1;
+            }
+        }
+    }
+
+    /// Makes a tree of the list, if a [`Set`] cannot hold the objects.
+    #[inline(never)]
+    pub(super) fn build(&mut self, nodes: &mut [Node]) {
+        if self.len > Set::CAPACITY {
+            let (count, nodes) = (self.len - self.planes, &mut nodes[self.planes..]);
+            nodes.copy_within(..count, count);
+            self.len = self.planes
+                + build(&mut nodes[..2 * count], 1, &mut |items| {
+                    items.first().map(Link::leaf)
+                });
+            self.search = Some(search::<N>);
+            self.gather = Some(gather::<N>);
+        }
+    }
+
+    #[inline(always)]
+    fn on_grid(&self, ray: &Ray<N>, [near, far]: [N; 2], radius: N) -> GridRay<N::Real> {
+        let shrink = N::Real::power_of_two(-self.octaves);
+        let (origin, direction) = (
+            ray.origin.cast::<N::Real>().scale(shrink),
+            ray.direction.cast::<N::Real>().scale(shrink),
+        );
+        GridRay::new(
+            &origin,
+            &direction,
+            [near.cast(), far.cast()],
+            radius.cast::<N::Real>() * shrink,
+        )
+    }
+}
+
+impl<'f, N: Number> Frame<'f, N> {
+    /// The planes, and a walk through the other objects.
+    #[inline(always)]
+    fn planes_and_rest(&self) -> (core::slice::Iter<'f, Node>, Walk<'f>) {
+        let (planes, rest) = self
+            .nodes
+            .split_at(self.setting.top_level.planes.min(self.nodes.len()));
+        (planes.iter(), Walk::all(rest))
+    }
+
+    #[inline(always)]
+    fn object_of(&self, leaf: &Node) -> Option<&'f Placed<'f, N>> {
+        self.objects.get(Link::leaf(leaf) as usize)
+    }
+
+    /// Visits the objects that may show in a window of a view.
+    #[inline(never)]
+    pub(crate) fn objects_in(
+        &self,
+        view: &View<N::Real>,
+        window: &Window,
+        visit: &mut dyn FnMut(&'f Placed<'f, N>),
+    ) {
+        let frustum = Frustum::new(view, window, self.setting.top_level.octaves);
+        let (mut planes, mut rest) = self.planes_and_rest();
+        while let Some(object) = planes
+            .next()
+            .or_else(|| Some(rest.next(|bounds| frustum.touches(bounds))?.1))
+            .and_then(|leaf| self.object_of(leaf))
+        {
+            visit(object);
+        }
+    }
+
+    /// Visits those of `candidates` that may meet a beam.
+    #[inline(always)]
+    pub(crate) fn objects_along(
+        &self,
+        beam: &Beam<N>,
+        candidates: Set,
+        visit: &mut dyn FnMut(&'f Placed<'f, N>),
+    ) {
+        if let Some(gather) = self.setting.top_level.gather {
+            return gather(self, beam, visit);
+        }
+        for object in self
+            .objects
+            .iter()
+            .filter(|object| candidates.has(object.index))
+        {
+            if object.instance.may_meet(beam) {
+                visit(object);
+            }
+        }
+    }
+}
+
+fn search<'f, N: Number>(
+    frame: &Frame<'f, N>,
+    query: &mut Query<N>,
+    skipped: Option<&'f Placed<'f, N>>,
+    mut best: Option<Hit<'f, N>>,
+) -> Option<Hit<'f, N>> {
+    let mut ray = frame
+        .setting
+        .top_level
+        .on_grid(&query.ray, [query.near, query.far], N::ZERO);
+    let (mut planes, mut rest) = frame.planes_and_rest();
+    while let Some(object) = planes
+        .next()
+        .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
+        .and_then(|leaf| frame.object_of(leaf))
+    {
+        if skipped.is_none_or(|skipped| !ptr::eq(skipped, object))
+            && let Some(crossing) = object.hit(0, query)
+        {
+            if query.wanted == Wanted::Any {
+                return Some(Hit { object, crossing });
+            }
+            Hit { object, crossing }.challenge(&mut best, query);
+            ray.shorten(query.far.cast());
+        }
+    }
+    best
+}
+
+fn gather<'f, N: Number>(
+    frame: &Frame<'f, N>,
+    beam: &Beam<N>,
+    visit: &mut dyn FnMut(&'f Placed<'f, N>),
+) {
+    let ray = frame
+        .setting
+        .top_level
+        .on_grid(&beam.axis, [N::ZERO, beam.length], beam.radius);
+    let (mut planes, mut rest) = frame.planes_and_rest();
+    while let Some(object) = planes
+        .next()
+        .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
+        .and_then(|leaf| frame.object_of(leaf))
+    {
+        if object.instance.may_meet(beam) {
+            visit(object);
+        }
+    }
+}

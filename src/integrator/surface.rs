@@ -1,0 +1,132 @@
+//! What a ray finds where it hits.
+
+use crate::frame::{Departure, Frame, Hit, Placed};
+use crate::material::Bsdf;
+use crate::math::{Level, Number, Ray, Rgb, Scalar, Side, Vector, rarely};
+use crate::ray::{Query, Wanted, rounding};
+use crate::shape::{Kind, Look};
+
+/// A point of a surface, as a ray sees it.
+#[derive(Clone, Copy)]
+pub struct Surface<'s, 'f, N: Number> {
+    pub point: Vector<N>,
+    /// The unit normal to shade with, on the ray's side.
+    pub normal: Vector<N::Unit>,
+    pub albedo: Rgb<N::Level>,
+    pub bsdf: &'s Bsdf<N>,
+    pub object: &'f Placed<'f, N>,
+    pub part: u32,
+    pub side: Side,
+    /// The true normal on the ray's side, where that differs.
+    pub true_normal: Option<&'s Vector<N::Unit>>,
+}
+
+impl<'f, N: Number> Frame<'f, N> {
+    /// [`surface`](Self::surface), as a call.
+    #[inline(never)]
+    pub(crate) fn surface_apart<'s>(
+        &self,
+        ray: &Ray<N>,
+        hit: Hit<'f, N>,
+        look: &'s mut Option<Look<N>>,
+    ) -> Surface<'s, 'f, N>
+    where
+        'f: 's,
+    {
+        self.surface(ray, hit, look)
+    }
+
+    /// The surface at a hit of `ray`. `look` holds what only some shapes have.
+    #[inline(always)]
+    pub(crate) fn surface<'s>(
+        &self,
+        ray: &Ray<N>,
+        Hit { object, crossing }: Hit<'f, N>,
+        look: &'s mut Option<Look<N>>,
+    ) -> Surface<'s, 'f, N>
+    where
+        'f: 's,
+    {
+        let (point, instance, side) = (ray.at(crossing.distance), &object.instance, crossing.side);
+        let (mut albedo, mut bsdf, mut true_normal) = (object.albedo, &object.bsdf, None);
+        let (outward, smooth) = match instance.kind {
+            Kind::Sphere => (instance.bounds.normal_at(point), None),
+            Kind::Flat | Kind::Plane => (instance.normals[2], None),
+            _ => {
+                let look = look.insert(Look::new(albedo));
+                object.primitive.look(instance, crossing.part, point, look);
+                let outward = look.normal;
+                look.normal = side.normal(outward);
+                (albedo, bsdf) = (look.albedo, look.bsdf.as_ref().unwrap_or(bsdf));
+                true_normal = look.smooth_normal.and(Some(&look.normal));
+                (outward, look.smooth_normal)
+            }
+        };
+        if let Some(mapping) = self.mapping(object) {
+            albedo = mapping.paint(point, outward, rounding(point) + instance.slack, albedo);
+        }
+        Surface {
+            point,
+            normal: side.normal(smooth.unwrap_or(outward)),
+            albedo,
+            bsdf,
+            object,
+            part: crossing.part,
+            side,
+            true_normal,
+        }
+    }
+}
+
+impl<'f, N: Number> Surface<'_, 'f, N> {
+    /// What it shows whatever the lights.
+    #[inline(always)]
+    pub fn emitted(&self) -> Rgb<N::Level> {
+        if !self.bsdf.shows_normals {
+            return self.bsdf.emit;
+        }
+        rarely();
+        self.bsdf.emit
+            + Rgb::from(self.side.normal(self.normal).to_array())
+                .map(|c| (N::level(c) + Level::ONE).halved(1))
+    }
+
+    /// The direction in which a mirror sends a ray.
+    #[inline(always)]
+    pub fn mirrored(&self, incoming: Vector<N::Unit>) -> Vector<N::Unit> {
+        let lift = self.normal * self.normal.dot(incoming);
+        incoming - lift - lift
+    }
+
+    /// A smooth normal can send a ray to the wrong side of the true surface. This mirrors it back
+    /// to `side`.
+    #[inline(always)]
+    pub fn kept_on(&self, side: Side, direction: Vector<N::Unit>) -> Vector<N::Unit> {
+        match self.true_normal {
+            Some(&normal) if normal.dot(direction).is_negative() == (side == self.side) => {
+                Self { normal, ..*self }.mirrored(direction)
+            }
+            _ => direction,
+        }
+    }
+
+    /// The search along a ray that starts here.
+    #[inline(always)]
+    pub fn query(&self, direction: Vector<N::Unit>, far: N, wanted: Wanted) -> Query<N> {
+        Query::from_surface(
+            Ray::new(self.point, direction),
+            self.object.instance.slack,
+            far,
+            wanted,
+        )
+    }
+
+    #[inline(always)]
+    pub fn departure(&self, side: Side) -> Departure<'f, N> {
+        Departure {
+            object: self.object,
+            part: self.part,
+            side,
+        }
+    }
+}

@@ -1,0 +1,378 @@
+//! Convex polygons, by stepping along their edges.
+//!
+//! This is in whole numbers on every chip. An edge's columns depend only on its two ends, so two
+//! polygons that share it leave no gap and do not overlap, in whatever window they are drawn.
+
+use super::{Raster, Run, Sides, View, Window};
+use crate::bvh::Steps;
+use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Vector, dot_q15, mul_q15};
+
+/// Polygons are clipped this many octaves of samples from the middle of the page: the guard band.
+pub(super) const GUARD: i32 = 11;
+
+/// Places in the picture have this many bits below a sample.
+pub(super) const PLACES: i32 = 16;
+
+/// The outcodes of a vertex: a bit for each boundary that it lies beyond. The low six are the
+/// planes that polygons are clipped to, in the order of [`distance`].
+const CLIPPED: u32 = 0x3f;
+/// It is no higher than the margin above a shadow's receiver.
+const FLUSH: u32 = 1 << 6;
+const ABOVE: u32 = 1 << 7;
+const BELOW: u32 = 1 << 8;
+const LEFT: u32 = 1 << 9;
+const RIGHT: u32 = 1 << 10;
+
+/// X, Y, W and depth, with X and Y scaled so that the guard band is where they equal W.
+type Clip = [i32; 4];
+
+/// A view in whole numbers, for points on a shape's grid.
+pub struct Projection {
+    rows: [(Steps, i32); 4],
+    depths: [i32; 2],
+    /// Depths up to this are flush with the near plane.
+    flush: i32,
+    /// A place is beyond the window's side if it is at most the first of these or above the second.
+    columns: [i32; 2],
+    lines: [i32; 2],
+}
+
+/// A corner of a polygon, in the picture.
+#[derive(Clone, Copy, Default)]
+pub struct Vertex {
+    pub x: i32,
+    pub y: i32,
+    pub depth: i32,
+    outcodes: u32,
+}
+
+impl Vertex {
+    /// Whether it has a place in the picture: it is ahead of the eye, and not too far aside.
+    #[inline(always)]
+    pub fn is_placed(&self) -> bool {
+        self.outcodes & CLIPPED == 0
+    }
+}
+
+/// How far a point is inside one of the six clipping planes.
+#[inline(always)]
+fn distance([x, y, w, depth]: &Clip, plane: u32, [least, most]: [i32; 2]) -> i32 {
+    match plane {
+        0 => depth - least,
+        1 => most.saturating_sub(*depth),
+        2 => w + x - 1,
+        3 => w - x,
+        4 => w + y,
+        _ => w - y,
+    }
+}
+
+/// The first row or column at or after a place.
+#[inline(always)]
+fn ceiling(place: i32) -> i32 {
+    -(-place >> PLACES)
+}
+
+impl Projection {
+    /// `view` is of the shape's own space. Polygons that rise no more than `flush` above its least
+    /// depth are left out.
+    #[inline(never)]
+    pub fn new<R: Real>(view: &View<R>, window: &Window, flush: R) -> Self {
+        let [x, y, w, depth] = &view.rows;
+        // Each number gets at most 27 bits, so that sums and differences of rows stay in range.
+        let places = 26
+            - (x.octave().max(y.octave()) - GUARD)
+                .max(w.octave())
+                .max(-90);
+        #[inline(never)]
+        fn whole<R: Real>(row: &Plane<R>, places: i32) -> (Steps, i32) {
+            let steps = |c: R| c.to_steps(places).clamp(-1 << 28, 1 << 28);
+            (row.normal.map(steps), steps(row.offset))
+        }
+        let depths = view
+            .depths
+            .map(|at| at.to_steps(0).clamp(-1 << 29, 1 << 30));
+        let sides = |first: i32, end: i32| [first << PLACES, (end - 1) << PLACES];
+        Self {
+            rows: [
+                whole(x, places - GUARD),
+                whole(y, places - GUARD),
+                whole(w, places),
+                whole(depth, 0),
+            ],
+            depths,
+            flush: depths[0].saturating_add(flush.to_steps(0)),
+            columns: sides(window.left - 1, window.right + 1),
+            lines: sides(window.top, window.bottom),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn clip(&self, point: Steps) -> Clip {
+        let row = |i: usize| dot_q15(self.rows[i].0, point) + self.rows[i].1;
+        [row(0), row(1), row(2), row(3)]
+    }
+
+    /// Where a point of the grid appears.
+    #[inline(always)]
+    pub fn vertex<N: Number>(&self, point: Steps) -> Vertex {
+        self.vertex_at::<N>(self.clip(point))
+    }
+
+    #[inline(always)]
+    pub(super) fn vertex_at<N: Number>(&self, clip @ [x, y, w, depth]: Clip) -> Vertex {
+        let mut vertex = Vertex {
+            depth,
+            ..Vertex::default()
+        };
+        if depth <= self.flush || depth > self.depths[1] || x.abs() >= w || y.abs() >= w {
+            vertex.outcodes = self.clipping_outcodes(&clip);
+            if !vertex.is_placed() {
+                return vertex;
+            }
+        }
+        self.place::<N>(&clip, &mut vertex);
+        vertex
+    }
+
+    #[inline(never)]
+    fn clipping_outcodes(&self, clip: &Clip) -> u32 {
+        let beyond = |plane| u32::from(distance(clip, plane, self.depths) < 0) << plane;
+        (FLUSH * u32::from(clip[3] <= self.flush))
+            | beyond(0)
+            | beyond(1)
+            | beyond(2)
+            | beyond(3)
+            | beyond(4)
+            | beyond(5)
+    }
+
+    #[inline(always)]
+    fn place<N: Number>(&self, &[x, y, w, _]: &Clip, vertex: &mut Vertex) {
+        let w = N::divisor(w);
+        (vertex.x, vertex.y) = (
+            N::divide(x, w, GUARD + PLACES),
+            N::divide(y, w, GUARD + PLACES),
+        );
+        if vertex.y <= self.lines[0] {
+            vertex.outcodes |= ABOVE;
+        } else if vertex.y > self.lines[1] {
+            vertex.outcodes |= BELOW;
+        }
+        if vertex.x <= self.columns[0] {
+            vertex.outcodes |= LEFT;
+        } else if vertex.x > self.columns[1] {
+            vertex.outcodes |= RIGHT;
+        }
+    }
+}
+
+impl<N: Number> Raster<'_, N> {
+    /// The projection of the shape's grid.
+    #[inline(always)]
+    pub fn projection(&self) -> Projection {
+        Projection::new(&self.view, &self.window, self.margin)
+    }
+
+    /// Draws a convex polygon of four corners, of which two in a row may be the same, if its side
+    /// is one of `sides`. `points` gives the corners again, in case they have to be clipped.
+    /// Returns whether there is anything to emit.
+    #[inline(always)]
+    pub fn polygon(
+        &mut self,
+        projection: &Projection,
+        to_world: &Affine<N::Real>,
+        corners @ [a, b, c, d]: [&Vertex; 4],
+        sides: Sides,
+        points: impl FnOnce() -> [Steps; 4],
+    ) -> bool {
+        if a.outcodes & b.outcodes & c.outcodes & d.outcodes != 0 {
+            return false;
+        }
+        if (a.outcodes | b.outcodes | c.outcodes | d.outcodes) & CLIPPED != 0 {
+            self.clipped_polygon(projection, to_world, &points(), sides);
+        } else if self.shows(sides, twice_area(a, b, c, d)) {
+            self.fill(&corners);
+        }
+        !self.coverage.is_empty()
+    }
+
+    /// Draws a polygon by itself.
+    #[inline(never)]
+    pub fn lone_polygon(&mut self, to_world: &Affine<N::Real>, points: &[Steps; 4]) {
+        let projection = self.projection();
+        let mut corners = [Vertex::default(); 4];
+        for (corner, &point) in corners.iter_mut().zip(points) {
+            *corner = projection.vertex::<N>(point);
+        }
+        self.polygon(
+            &projection,
+            to_world,
+            corners.each_ref(),
+            Sides::Both,
+            || *points,
+        );
+    }
+
+    /// Notes which side a polygon with this signed area shows, and returns whether that is one
+    /// of `sides`.
+    #[inline(always)]
+    fn shows(&mut self, sides: Sides, area: i64) -> bool {
+        // Rows count downwards, so a front's area is negative.
+        let is_front = (area < 0) != self.view.is_mirrored;
+        self.coverage.side = if is_front {
+            Side::Outside
+        } else {
+            Side::Inside
+        };
+        sides == Sides::Both || is_front == (sides == Sides::Front)
+    }
+
+    /// Draws the polygon with these corners, all of which are placed.
+    #[inline(never)]
+    fn fill(&mut self, corners: &[&Vertex]) {
+        let Some(&(mut from)) = corners.last() else {
+            return;
+        };
+        let (top, height) = (self.window.top, self.window.height() as i32);
+        let (mut first, mut last) = (i32::MAX, i32::MIN);
+        let mut depths = [from.depth; 2];
+        let mut from_row = ceiling(from.y);
+        let mut width = 0;
+        for &to in corners {
+            let to_row = ceiling(to.y);
+            depths = [depths[0].min(to.depth), depths[1].max(to.depth)];
+            (first, last) = (first.min(to_row), last.max(to_row));
+            width |= (to.x - from.x).abs();
+            let (upper, lower, start, end) = if from_row < to_row {
+                (from, to, from_row, to_row)
+            } else {
+                (to, from, to_row, from_row)
+            };
+            (from, from_row) = (to, to_row);
+            let rows = (start - top).max(0)..(end - top).min(height);
+            if rows.start >= rows.end {
+                continue;
+            }
+            let slope = N::divide(lower.x - upper.x, N::divisor(lower.y - upper.y), PLACES);
+            let mut x = (upper.x
+                + mul_q15(slope, ((start << PLACES) - upper.y) >> 1)
+                + ((1 << PLACES) - 1))
+                .wrapping_add(slope.wrapping_mul(rows.start + top - start));
+            for run in self
+                .coverage
+                .runs
+                .get_mut(rows.start as usize..rows.end as usize)
+                .unwrap_or_default()
+            {
+                run.widen(Run::new(x >> PLACES, x >> PLACES));
+                x = x.wrapping_add(slope);
+            }
+        }
+        let rows = (first - top).max(0)..(last - top).min(height);
+        if rows.start >= rows.end {
+            return;
+        }
+        self.coverage.reach(rows.start as usize..rows.end as usize);
+        self.coverage.depths = depths;
+        self.coverage.is_tiny = last - first <= 2 && width < 2 << PLACES;
+    }
+
+    /// Clips a polygon to one plane after another, after Sutherland and Hodgman, and draws the rest.
+    #[cold]
+    #[inline(never)]
+    fn clipped_polygon(
+        &mut self,
+        projection: &Projection,
+        to_world: &Affine<N::Real>,
+        points: &[Steps; 4],
+        sides: Sides,
+    ) {
+        const MOST: usize = 10;
+        if self.passes_through_eye(to_world, points) {
+            return;
+        }
+        let (mut polygon, mut count) = ([[0; 4]; MOST], 4);
+        let mut outcodes = 0;
+        for (corner, &point) in polygon.iter_mut().zip(points) {
+            *corner = projection.clip(point);
+            outcodes |= projection.clipping_outcodes(corner);
+        }
+        for plane in (0..6).filter(|plane| outcodes >> plane & 1 != 0) {
+            let before = polygon;
+            let Some(mut from) = before[..count].last() else {
+                return;
+            };
+            let corners = &before[..core::mem::take(&mut count)];
+            let mut keep = |corner| {
+                if let Some(slot) = polygon.get_mut(count) {
+                    (*slot, count) = (corner, count + 1);
+                }
+            };
+            for to in corners {
+                let (a, b) = (
+                    distance(from, plane, projection.depths),
+                    distance(to, plane, projection.depths),
+                );
+                if (a < 0) != (b < 0) {
+                    // Always from the inside, so that a neighbour finds the very same point.
+                    keep(if a < 0 {
+                        cut::<N::Real>(to, from, b, a)
+                    } else {
+                        cut::<N::Real>(from, to, a, b)
+                    });
+                }
+                if b >= 0 {
+                    keep(*to);
+                }
+                from = to;
+            }
+        }
+        let mut vertices = [Vertex::default(); MOST];
+        for (vertex, &[x, y, w, depth]) in vertices.iter_mut().zip(&polygon[..count]) {
+            let w = w.max(1);
+            vertex.depth = depth;
+            projection.place::<N>(&[x.clamp(-w, w), y.clamp(-w, w), w, depth], vertex);
+        }
+        let corners = &vertices.each_ref()[..count];
+        let fan = corners
+            .windows(2)
+            .map(|pair| twice_area(corners[0], pair[0], pair[1], pair[1]));
+        if self.shows(sides, fan.sum()) {
+            self.fill(corners);
+        }
+    }
+
+    /// Whether the eye lies in a polygon's plane. Rounding would decide whether such a polygon
+    /// hides half of the view, as a ceiling would from a lamp on it.
+    fn passes_through_eye(&self, to_world: &Affine<N::Real>, &[a, b, c, _]: &[Steps; 4]) -> bool {
+        if !self.view.eye.w.is_positive() {
+            return false;
+        }
+        let own = |steps: Steps| steps.map(<N::Real as crate::math::Unit>::from_q15);
+        let edge = |to: Steps| to_world.vector(&own(to - a));
+        let normal: Vector<N::Real> = N::Real::cross(&edge(b), &edge(c)).normalized().0;
+        !(normal
+            .dot(self.view.eye.seen_from(&to_world.point(&own(a))))
+            .abs()
+            > self.margin * self.view.eye.w)
+    }
+}
+
+/// The point between two corners at which a distance that is `from_inside` and `from_outside` at
+/// them is zero.
+#[inline(never)]
+fn cut<R: Real>(inside: &Clip, outside: &Clip, from_inside: i32, from_outside: i32) -> Clip {
+    let share = R::whole(from_inside) / (R::whole(from_inside) - R::whole(from_outside));
+    let mut point = *inside;
+    for (own, other) in point.iter_mut().zip(outside) {
+        *own += (R::whole(other.saturating_sub(*own)) * share).to_steps(0);
+    }
+    point
+}
+
+/// The cross product of the diagonals.
+#[inline(always)]
+fn twice_area(a: &Vertex, b: &Vertex, c: &Vertex, d: &Vertex) -> i64 {
+    i64::from(c.x - a.x) * i64::from(d.y - b.y) - i64::from(c.y - a.y) * i64::from(d.x - b.x)
+}

@@ -1,0 +1,181 @@
+//! The surface that a face shows at each of its samples.
+
+use super::pipeline::Page;
+use super::visibility::Face;
+use crate::frame::{Hit, Placed};
+use crate::integrator::Surface;
+use crate::material::Bsdf;
+use crate::math::{Number, Rgb, Scalar, Side, Vector};
+use crate::raster::Projection;
+use crate::ray::Crossing;
+use crate::shape::{FaceLook, Form, Look};
+
+/// One face, made ready to be looked at many times.
+pub struct FaceView<'p, 'f, N: Number> {
+    pub page: &'p Page<'p, 'f, N>,
+    pub object: &'f Placed<'f, N>,
+    pub part: u32,
+    pub side: Side,
+    pub is_traced: bool,
+    /// Whether the directions of its rays are wanted.
+    pub needs_directions: bool,
+    /// Its normal is on the eye's side.
+    pub whole: FaceLook<'f, N>,
+    /// That normal times a point of a flat face.
+    offset: N,
+}
+
+impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
+    /// A view of no face yet.
+    #[inline(always)]
+    pub fn new(page: &'p Page<'p, 'f, N>, object: &'f Placed<'f, N>) -> Self {
+        let whole = FaceLook {
+            needs_points: true,
+            is_smooth: false,
+            form: Form::Curved,
+            look: Look::new(Rgb::BLACK),
+            normals: None,
+            paint: None,
+        };
+        Self {
+            page,
+            object,
+            part: 0,
+            side: Side::Outside,
+            is_traced: false,
+            needs_directions: true,
+            whole,
+            offset: N::ZERO,
+        }
+    }
+
+    /// Turns to a face of its object.
+    #[inline(always)]
+    pub fn turn_to(&mut self, face: &Face, projection: Option<&Projection>) {
+        let (object, whole) = (self.object, &mut self.whole);
+        (self.part, self.side, self.is_traced) = (face.part, face.side(), face.is_traced);
+        (whole.is_smooth, whole.form, whole.normals, whole.paint) =
+            (false, Form::Curved, None, None);
+        (whole.look.albedo, whole.look.bsdf) = (object.albedo, None);
+        if !face.is_traced {
+            object
+                .primitive
+                .face(&object.instance, face.part, projection, whole);
+        }
+        match whole.form {
+            Form::Flat(point) => {
+                whole.look.normal = self.side.normal(whole.look.normal);
+                if whole.needs_points {
+                    self.offset = N::along(point, whole.look.normal);
+                }
+            }
+            _ => self.side = Side::Outside,
+        }
+    }
+
+    #[inline(always)]
+    pub fn bsdf(&self) -> &Bsdf<N> {
+        self.whole.look.bsdf.as_ref().unwrap_or(&self.object.bsdf)
+    }
+
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        matches!(self.whole.form, Form::Flat(_))
+    }
+
+    /// The point that a sample shows of a flat face.
+    #[inline(always)]
+    pub fn flat_point(&self, x: i32, y: i32) -> Vector<N> {
+        self.page
+            .camera
+            .point_on(x, y, self.whole.look.normal, self.offset)
+    }
+
+    /// The surface at a sample, and the direction of its ray. A chequer or pattern is only on it
+    /// if the face's form is curved.
+    #[inline(always)]
+    pub fn at<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        look: &'s mut Option<Look<N>>,
+    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
+        let (camera, whole) = (self.page.camera, &self.whole);
+        let mut surface = Surface {
+            point: Vector::ZERO,
+            normal: whole.look.normal,
+            albedo: whole.look.albedo,
+            bsdf: self.bsdf(),
+            object: self.object,
+            part: self.part,
+            side: self.side,
+            true_normal: None,
+        };
+        match &whole.form {
+            Form::Flat(_) => {
+                if whole.needs_points {
+                    surface.point = self.flat_point(x, y);
+                }
+                if let Some(normals) = &whole.normals {
+                    let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c | 1))).0;
+                    (surface.normal, surface.true_normal) =
+                        (self.side.normal(normal), Some(&whole.look.normal));
+                }
+                if let Some((weights, paint)) = &whole.paint {
+                    surface.albedo *= paint.at::<N>(weights.at(x, y));
+                }
+                (
+                    surface,
+                    if self.needs_directions {
+                        camera.ray(x, y).direction
+                    } else {
+                        Vector::ZERO
+                    },
+                )
+            }
+            Form::Sphere(sphere) => {
+                let ray = camera.ray(x, y);
+                let (along, half) = sphere.chord(&ray);
+                surface.point = ray.at(along - half.unwrap_or(N::ZERO));
+                surface.normal = sphere.normal_at(surface.point);
+                (surface, ray.direction)
+            }
+            Form::Curved => self.asked(x, y, look),
+        }
+    }
+
+    /// The same, as a call.
+    #[inline(never)]
+    pub fn surface<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        look: &'s mut Option<Look<N>>,
+    ) -> Surface<'s, 'f, N> {
+        self.at(x, y, look).0
+    }
+
+    #[inline(never)]
+    fn asked<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        look: &'s mut Option<Look<N>>,
+    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
+        let (object, query) = (self.object, self.page.camera.query(x, y));
+        let crossing = match self.is_traced {
+            true => object.hit(0, &query),
+            false => object
+                .primitive
+                .graze(&object.instance, self.part, &query.ray)
+                .map(|(distance, cosine)| Crossing::new(distance, cosine, self.part)),
+        };
+        let crossing = crossing.unwrap_or(Crossing::new(N::ZERO, Scalar::ZERO, self.part));
+        (
+            self.page
+                .frame
+                .surface_apart(&query.ray, Hit { object, crossing }, look),
+            query.ray.direction,
+        )
+    }
+}

@@ -1,0 +1,299 @@
+//! Cutting an area into windows, and taking each through the stages.
+
+use embedded_graphics::geometry::Size;
+
+use super::antialias::Antialiasing;
+use super::outline::Outliner;
+use super::painter::Painter;
+use super::visibility::{Face, Full, Span, Visibility};
+use super::{cover, shade, shadow};
+use crate::camera::CameraModel;
+use crate::frame::Frame;
+use crate::math::{Number, apart};
+use crate::pixel::{Area, Linear, Sink, Source};
+use crate::raster::{Run, Window};
+use crate::scene::Transfer;
+
+/// Pages are squares of this many samples, each with its own origin for coordinates.
+const PAGE: i32 = 1024;
+
+/// The most columns and rows that a window gives colours for.
+pub const WIDEST: i32 = 256;
+pub const HIGHEST: i32 = 8;
+
+/// How far the colours between samples may be guessed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quality {
+    Exact,
+    Draft,
+}
+
+/// What the stages share while they work on one page.
+pub struct Page<'p, 'f, N: Number> {
+    pub frame: &'p Frame<'f, N>,
+    /// Its samples count from the page's origin.
+    pub camera: &'p CameraModel<N>,
+    /// That origin, in samples from the picture's top left corner.
+    pub origin: [i32; 2],
+    /// The picture's columns.
+    pub columns: Run,
+    /// The width of a cell, a power of two. No colour is guessed from samples beyond its own cell
+    /// and the first column of the next.
+    pub cell: i32,
+    pub quality: Quality,
+}
+
+impl<N: Number> Source for Frame<'_, N> {
+    fn size(&self) -> Size {
+        Size::new(self.setting.image.width, self.setting.image.height)
+    }
+
+    fn transfer(&self) -> Transfer {
+        self.setting.image.transfer
+    }
+
+    fn paint(&self, area: Area, sink: &mut dyn Sink) {
+        self.paint_as(Quality::Exact, area, sink);
+    }
+}
+
+impl<'f, N: Number> Frame<'f, N> {
+    #[inline(always)]
+    pub(super) fn paint_as(&self, quality: Quality, mut area: Area, sink: &mut dyn Sink) {
+        let image = &self.setting.image;
+        (area.right, area.bottom) = (area.right.min(image.width), area.bottom.min(image.height));
+        if image.samples == 1 {
+            self.paint_samples(quality, area, sink);
+        } else if let Some(Antialiasing(paint)) = self
+            .setting
+            .antialiasing
+            .and_then(|code| code.downcast_ref())
+        {
+            paint(
+                area,
+                image.samples,
+                self.outline_color(),
+                sink,
+                &|area, sink| self.paint_samples(quality, area, sink),
+            );
+        } else {
+            self.paint_by_rays(image.samples, area, sink);
+        }
+    }
+
+    /// The width of a cell, in samples: 16 pixels, where that is a power of two.
+    #[inline(always)]
+    pub(super) fn cell(&self) -> i32 {
+        match self.setting.image.samples {
+            2 => 32,
+            4 => 64,
+            _ => 16,
+        }
+    }
+
+    /// The sample from which the camera's own count.
+    #[inline(always)]
+    pub(super) fn middle(&self) -> [i32; 2] {
+        let image = &self.setting.image;
+        [image.width, image.height].map(|pixels| (pixels * image.samples / 2) as i32)
+    }
+
+    /// Gives `sink` the samples of `area`, as if each were a pixel.
+    #[inline(never)]
+    fn paint_samples(&self, quality: Quality, area: Area, sink: &mut dyn Sink) {
+        let (middle, image) = (self.middle(), &self.setting.image);
+        let (left, right, bottom) = (area.left as i32, area.right as i32, area.bottom as i32);
+        let (mut x, mut y) = (left, area.top as i32);
+        while y < bottom && left < right {
+            let (end_x, end_y) = (
+                right.min((x | (PAGE - 1)) + 1),
+                bottom.min((y | (PAGE - 1)) + 1),
+            );
+            let mut paint = |camera: &CameraModel<N>, origin: [i32; 2]| {
+                let columns =
+                    Run::new(-origin[0], (image.width * image.samples) as i32 - origin[0]);
+                let page = Page {
+                    frame: self,
+                    camera,
+                    origin,
+                    columns,
+                    cell: self.cell(),
+                    quality,
+                };
+                let wanted = Window {
+                    left: x - origin[0],
+                    right: end_x - origin[0],
+                    top: y - origin[1],
+                    bottom: end_y - origin[1],
+                };
+                // A few balls need only a little stack.
+                match self.setting.is_busy {
+                    true => apart(|| {
+                        page.paint(
+                            &wanted,
+                            &mut [Span::default(); 544],
+                            &mut [Face::default(); 200],
+                            sink,
+                        )
+                    }),
+                    false => apart(|| {
+                        page.paint(
+                            &wanted,
+                            &mut [Span::default(); 64],
+                            &mut [Face::default(); 10],
+                            sink,
+                        )
+                    }),
+                }
+            };
+            if middle[0].max(middle[1]) <= PAGE / 2 {
+                paint(&self.setting.camera, middle);
+            } else {
+                apart(|| {
+                    let (origin, mut camera) = (
+                        [x, y].map(|at| (at & !(PAGE - 1)) + PAGE / 2),
+                        self.setting.camera,
+                    );
+                    camera.recenter(origin[0] - middle[0], origin[1] - middle[1]);
+                    paint(&camera, origin);
+                });
+            }
+            (x, y) = if end_x < right {
+                (end_x, y)
+            } else {
+                (left, end_y)
+            };
+        }
+    }
+
+    /// Paints pixels of `n` × `n` samples the plain way, with a ray for each.
+    #[cold]
+    #[inline(never)]
+    fn paint_by_rays(&self, n: u32, area: Area, sink: &mut dyn Sink) {
+        let (setting, [middle_x, middle_y]) = (self.setting, self.middle());
+        for y in area.top..area.bottom {
+            for x in area.left..area.right {
+                let (mut sum, mut count) = ([0; 4], 0);
+                for row in y * n..(y + 1) * n {
+                    for column in x * n..(x + 1) * n {
+                        let query = setting
+                            .camera
+                            .query(column as i32 - middle_x, row as i32 - middle_y);
+                        let sky = || {
+                            (!setting.image.transparent)
+                                .then(|| setting.background.color(query.ray.direction))
+                        };
+                        let sample = self
+                            .radiance(query)
+                            .or_else(sky)
+                            .map_or(Linear::TRANSPARENT, |light| self.develop(light, &mut 0));
+                        for (sum, channel) in sum.iter_mut().zip(sample.to_array()) {
+                            *sum += i32::from(channel);
+                        }
+                        count += 1;
+                    }
+                }
+                sink.span(x, y, &[Linear::mean(&sum, count)]);
+            }
+        }
+    }
+}
+
+impl<N: Number> Page<'_, '_, N> {
+    /// The first column of the cell that has column `x`, for cells of this `width`.
+    #[inline(always)]
+    pub fn cell_start(&self, x: i32, width: i32) -> i32 {
+        x - ((x + self.origin[0]) & (width - 1))
+    }
+
+    /// The next column after `x` that a draft looks at: every fourth, staggered from row to row, so
+    /// that nothing three samples wide falls between.
+    #[inline(always)]
+    pub fn next_draft_column(&self, x: i32, y: i32) -> i32 {
+        x + 4 - ((x + self.origin[0] + 2 * (y + self.origin[1])) & 3)
+    }
+
+    /// Paints `wanted` in windows as large as the buffers can hold.
+    #[inline(never)]
+    fn paint(&self, wanted: &Window, spans: &mut [Span], faces: &mut [Face], sink: &mut dyn Sink) {
+        let (mut width, mut top) = (WIDEST, wanted.top);
+        while top < wanted.bottom {
+            let bottom = wanted.bottom.min(top + HIGHEST);
+            let (mut left, mut row, mut height) = (wanted.left, top, HIGHEST);
+            while left < wanted.right {
+                let part = Window {
+                    left,
+                    right: wanted.right.min(self.cell_start(left, self.cell) + width),
+                    top: row,
+                    bottom: bottom.min(row + height),
+                };
+                if self.paint_window(&part, spans, faces, sink).is_err() {
+                    if width > self.cell {
+                        width /= 2;
+                        continue;
+                    } else if height > 1 {
+                        height /= 2;
+                        continue;
+                    }
+                    let at = |place: i32, axis: usize| (place + self.origin[axis]) as u32;
+                    self.frame.paint_by_rays(
+                        1,
+                        Area {
+                            left: at(part.left, 0),
+                            right: at(part.right, 0),
+                            top: at(part.top, 1),
+                            bottom: at(part.bottom, 1),
+                        },
+                        sink,
+                    );
+                }
+                (left, row, height) = if part.bottom < bottom {
+                    (left, part.bottom, height)
+                } else {
+                    (part.right, top, HIGHEST)
+                };
+            }
+            (top, width) = (bottom, WIDEST.min(2 * width));
+        }
+    }
+
+    /// Takes one window through the stages. Nothing is painted if the buffers are too small for it.
+    #[inline(always)]
+    fn paint_window(
+        &self,
+        wanted: &Window,
+        spans: &mut [Span],
+        faces: &mut [Face],
+        sink: &mut dyn Sink,
+    ) -> Result<(), Full> {
+        let outliner = self
+            .frame
+            .setting
+            .outline
+            .and_then(|(_, code)| code.downcast_ref::<Outliner<N>>());
+        // Whole cells and the column after them. An outline depends on the next column and row too.
+        let beyond = i32::from(outliner.is_some());
+        let right = (self.cell_start(wanted.right - 1, self.cell) + self.cell + 1 + beyond)
+            .min(self.columns.end + beyond);
+        let window = Window {
+            left: self.cell_start(wanted.left, self.cell),
+            right,
+            top: wanted.top,
+            bottom: wanted.bottom + beyond,
+        };
+
+        let mut visibility = Visibility::new(spans, faces, window);
+        cover::find_faces(self, &mut visibility)?;
+        if let Some(Outliner(draw)) = outliner {
+            draw(self, &mut visibility)?;
+        }
+        visibility.sort_by_face(wanted.height());
+        shadow::find_shadows(self, &mut visibility)?;
+        shade::shade(
+            self,
+            &visibility,
+            &mut Painter::new(self, wanted.columns(), sink),
+        );
+        Ok(())
+    }
+}

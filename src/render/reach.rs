@@ -1,0 +1,176 @@
+//! How far an object reaches in the picture, with its shadows and its mirror images.
+
+use crate::frame::{Frame, Placed};
+use crate::light::Emitter;
+use crate::math::{Number, Plane, Real, Scalar, Vector};
+use crate::raster::Run;
+use crate::shape::Kind;
+
+/// A picture has at most this many rows of tiles.
+pub const TILE_ROWS: usize = 40;
+
+/// The columns of tiles that something touches, in each row of tiles.
+pub struct Silhouette(pub [Run; TILE_ROWS]);
+
+impl Silhouette {
+    pub const EVERYWHERE: Self = Self([Run::new(i32::MIN, i32::MAX); TILE_ROWS]);
+}
+
+/// All that a box passes through on its way from one place to another. Bits 0 to 2 of an index
+/// choose a corner, and bit 3 a place.
+#[derive(Clone, Copy)]
+pub struct Hull<R>([Vector<R>; 16]);
+
+impl<N: Number> Placed<'_, N> {
+    pub(super) fn is_flat_mirror(&self) -> bool {
+        matches!(self.instance.kind, Kind::Flat | Kind::Plane) && self.bsdf.transmit.is_zero()
+    }
+}
+
+impl<R: Real> Hull<R> {
+    /// An object's box, unless it is endless.
+    pub fn around<N: Number<Real = R>>(object: &Placed<'_, N>) -> Option<Self> {
+        let instance = &object.instance;
+        let extent =
+            instance.half.map(|half| half + instance.slack).cast::<R>() * instance.per_unit;
+        let corner = |index: usize| {
+            instance.to_world.point(&Vector::new(0, 1, 2).map(|axis| {
+                if index >> axis & 1 == 0 {
+                    extent[axis]
+                } else {
+                    -extent[axis]
+                }
+            }))
+        };
+        let corners: [_; 8] = core::array::from_fn(corner);
+        (instance.kind != Kind::Plane)
+            .then(|| Self(core::array::from_fn(|index| corners[index % 8])))
+    }
+
+    /// The box, drawn out away from a light until it has passed all that it may shade, unless that
+    /// never ends.
+    pub fn with_shadow<N: Number<Real = R>>(
+        mut self,
+        frame: &Frame<'_, N>,
+        object: &Placed<'_, N>,
+        index: usize,
+        light: &Emitter<N>,
+    ) -> Option<Self> {
+        let ways: [_; 8] = core::array::from_fn(|corner| -light.place.seen_from(&self.0[corner]));
+        let mut length = R::ZERO;
+        for receiver in frame.objects.iter().filter(|receiver| {
+            receiver.index != object.index && receiver.blockers_of(index).has(object.index)
+        }) {
+            let instance = &receiver.instance;
+            if instance.kind != Kind::Plane
+                && !object
+                    .instance
+                    .may_meet(&light.beam(instance.bounds.center, instance.bounds.radius))
+            {
+                continue;
+            }
+            // It has passed the receiver once all its corners are beyond one of the slabs.
+            let passes = |axis: usize| {
+                let mut side =
+                    Plane::through(&instance.to_world.origin, instance.normals[axis].cast());
+                if side.normal.dot(ways[0]).is_negative() {
+                    side = side.flipped();
+                }
+                let half = (instance.half[axis] + instance.slack).cast::<R>();
+                self.0
+                    .iter()
+                    .zip(&ways)
+                    .try_fold(R::ZERO, |length, (corner, way)| {
+                        let rate = side.normal.dot(*way);
+                        rate.is_positive()
+                            .then(|| length.max((half - side.at(corner)) / rate))
+                    })
+            };
+            let first_axis = if instance.kind == Kind::Plane { 2 } else { 0 };
+            length = length.max((first_axis..3).filter_map(passes).reduce(Scalar::min)?);
+        }
+        for (end, way) in self.0[8..].iter_mut().zip(&ways) {
+            *end = end.add_scaled(way, length);
+        }
+        Some(self)
+    }
+
+    /// Its image in a flat mirror, unless all of it is behind that.
+    pub fn mirrored<N: Number<Real = R>>(
+        &self,
+        frame: &Frame<'_, N>,
+        mirror: &Placed<'_, N>,
+    ) -> Option<Self> {
+        let mut plane = mirror.instance.flat_facet(2, R::ZERO).plane;
+        let camera = &frame.setting.camera;
+        if plane.at_homogeneous(&camera.view.eye).is_negative() {
+            plane = plane.flipped();
+        }
+        let shows = self.0.iter().any(|point| plane.at(point).is_positive());
+        shows.then(|| {
+            Self(
+                self.0
+                    .map(|point| point.add_scaled(&plane.normal, -plane.at(&point).times(2))),
+            )
+        })
+    }
+
+    /// The tiles whose pixels can depend on it. A convex solid's outline is made of its edges.
+    pub fn silhouette<N: Number<Real = R>>(&self, frame: &Frame<'_, N>) -> Silhouette {
+        let (view, samples, middle) = (
+            &frame.setting.camera.view,
+            frame.setting.image.samples as i32,
+            frame.middle(),
+        );
+        let tile = [frame.tile().width, frame.tile().height].map(|pixels| pixels as i32 * samples);
+        let mut silhouette = Silhouette([Run::NONE; TILE_ROWS]);
+        let w = self.0.map(|point| view.rows[2].at(&point));
+        if w.iter().any(|w| !w.is_positive()) {
+            return if w.iter().any(|w| w.is_positive()) {
+                Silhouette::EVERYWHERE
+            } else {
+                silhouette
+            };
+        }
+        // In tiles, from the picture's top left corner.
+        let place = |index: usize| {
+            [0, 1].map(|axis| {
+                (view.rows[axis].at(&self.0[index]) / w[index] + R::whole(middle[axis]))
+                    / R::whole(tile[axis])
+            })
+        };
+        let places: [_; 16] = core::array::from_fn(place);
+        // A cell depends on the first column of the next, and an outline on one more column and row.
+        let lined = i32::from(frame.setting.outline.is_some());
+        let spare = [(3 + 2 * lined, 0), (1 + 2 * lined, 1)]
+            .map(|(halves, axis)| R::whole(halves) / R::whole(2 * tile[axis]));
+        let floor = |value: R| value.to_steps(8) >> 8;
+        for (from, bit) in (0..16)
+            .flat_map(|from| [1, 2, 4, 8].map(|bit| (from, bit)))
+            .filter(|(from, bit)| from & bit == 0)
+        {
+            let (a, b) = (places[from], places[from | bit]);
+            let (top, bottom) = if a[1] < b[1] { (a, b) } else { (b, a) };
+            let is_level = (bottom[1] - top[1]).octave() < -8;
+            let slope = (bottom[0] - top[0]) / (bottom[1] - top[1]);
+            for row in floor(top[1] - spare[1]).max(0)
+                ..(floor(bottom[1] + spare[1]) + 1).min(TILE_ROWS as i32)
+            {
+                let at = |y: R| top[0] + (y.max(top[1]).min(bottom[1]) - top[1]) * slope;
+                let (first, last) = if is_level {
+                    (top[0], bottom[0])
+                } else {
+                    (
+                        at(R::whole(row) - spare[1]),
+                        at(R::whole(row + 1) + spare[1]),
+                    )
+                };
+                silhouette.0[row as usize].widen(Run::new(
+                    floor(first.min(last) - spare[0]),
+                    floor(first.max(last) + spare[0].halved(1)) + 1,
+                ));
+            }
+        }
+        silhouette
+    }
+}

@@ -1,0 +1,234 @@
+//! Where a single ray meets a mesh.
+
+use core::ops::ControlFlow;
+
+use super::Mesh;
+use super::leaf::{LEAF_VERTICES, Leaf, Section};
+use crate::bvh::{Bounds, GridRay, Link, Walk, field};
+use crate::math::{Number, Ray, Real, Scalar, Side, Unit, Vec3, Vector};
+use crate::ray::{Crossing, Query, Wanted};
+use crate::shape::Instance;
+
+/// A face that a ray's line passes through.
+struct Passage<'a, R> {
+    leaf: Leaf<'a>,
+    part: u32,
+    distance: R,
+    side: Side,
+}
+
+impl<R> Passage<'_, R> {
+    fn face(&self) -> u32 {
+        self.part & 15
+    }
+
+    fn is_open(&self) -> bool {
+        self.leaf.open_faces() >> self.face() & 1 != 0
+    }
+}
+
+type Visit<'v, 'a, R> = &'v mut dyn FnMut(&Passage<'a, R>, &mut GridRay<R>) -> ControlFlow<()>;
+
+impl<'a> Mesh<'a> {
+    /// The crossing that `query` asks for.
+    #[inline(always)]
+    pub(super) fn closest<N: Number>(
+        &self,
+        instance: &Instance<N>,
+        node: u32,
+        query: &Query<N>,
+    ) -> Option<Crossing<N>> {
+        let mut best: Option<(Crossing<N>, u32)> = None;
+        self.passages(
+            instance,
+            node,
+            &query.ray,
+            [query.near, query.far],
+            &mut |passage, ray| {
+                if query
+                    .leaving
+                    .is_some_and(|from| self.is_own_surface(instance, from, passage, query.wanted))
+                {
+                    return ControlFlow::Continue(());
+                }
+                let normal = instance.normal(passage.leaf.normal(passage.face()).direction());
+                let crossing = Crossing {
+                    distance: passage.distance.cast::<N>().confined(),
+                    cosine: normal.dot(query.ray.direction).abs(),
+                    part: passage.part,
+                    side: passage.side,
+                };
+                if query.admit(crossing, instance.slack).is_none() {
+                    return ControlFlow::Continue(());
+                }
+                let rank = super::rank(&passage.leaf, passage.face(), passage.side);
+                if best.is_none_or(|(other, other_rank)| {
+                    crossing.shows_before(&other, instance.slack.times(2), || rank.cmp(&other_rank))
+                }) {
+                    best = Some((crossing, rank));
+                    ray.shorten(passage.distance);
+                }
+                if query.wanted == Wanted::Any {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+        best.map(|(crossing, _)| crossing)
+    }
+
+    /// Whether a passage is just the ray leaving the surface that it starts on.
+    ///
+    /// Near the edge of the light, the flat faces of a smooth mesh would shade one another where
+    /// the curved surface does not. Such a shadow ray dips under its neighbours, and so meets them
+    /// from the other side than the one that it left.
+    #[inline(always)]
+    fn is_own_surface<N: Number>(
+        &self,
+        instance: &Instance<N>,
+        (part, side): (u32, Side),
+        passage: &Passage<'a, N::Real>,
+        wanted: Wanted,
+    ) -> bool {
+        let is_near = || {
+            let radius = self
+                .blob
+                .nodes
+                .get(part as usize >> 4)
+                .map_or(0, |node| Bounds::of(node).radius());
+            (passage.distance * instance.per_unit.x).to_q15() < radius
+        };
+        passage.part == part
+            || (wanted == Wanted::Any
+                && passage.side != side
+                && ((side == Side::Outside && !passage.is_open())
+                    || (passage.leaf.has(Section::VertexNormals) && is_near())))
+    }
+
+    /// Whether a point is within a closed piece: a ray from there leaves more often than it enters.
+    pub(super) fn encloses<N: Number>(&self, instance: &Instance<N>, point: Vector<N>) -> bool {
+        // No model has its edges along this direction.
+        let ray = Ray::new(point, Vec3::new(0.2673, 0.9135, 0.3067).convert());
+        let mut winding = 0;
+        self.passages(
+            instance,
+            0,
+            &ray,
+            [N::ZERO, N::ENDLESS],
+            &mut |passage, _| {
+                if passage.distance.is_positive() && !passage.is_open() {
+                    winding += if passage.side == Side::Inside { 1 } else { -1 };
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        winding != 0
+    }
+
+    /// Visits the faces that a ray's line passes through, at least those within `range`.
+    #[inline(never)]
+    fn passages<N: Number>(
+        &self,
+        instance: &Instance<N>,
+        node: u32,
+        ray: &Ray<N>,
+        [near, far]: [N; 2],
+        visit: Visit<'_, 'a, N::Real>,
+    ) {
+        let [origin, direction] = instance.own_ray(ray);
+        let mut ray = GridRay::new(&origin, &direction, [near.cast(), far.cast()], Scalar::ZERO);
+        let mut walk = Walk::new(self.blob.nodes, node);
+        while let Some((index, node)) = walk.next(|bounds| ray.touches(bounds)) {
+            if let Some(leaf) = Leaf::at(self.blob.leaves, Link::leaf(node))
+                && through_leaf(leaf, index, &mut ray, visit).is_break()
+            {
+                return;
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn through_leaf<'a, R: Real>(
+    leaf: Leaf<'a>,
+    index: u32,
+    ray: &mut GridRay<R>,
+    visit: Visit<'_, 'a, R>,
+) -> ControlFlow<()> {
+    let axes = ray.axes.map(|axis| axis.min(2));
+    let ordered = |vertex: &[u8; 6]| [0, 1, 2].map(|i| i32::from(field(vertex, axes[i]) as i16));
+    // The ray is at the origin of the sheared plane. A face needs corners on all four sides of it.
+    let mut sides = [0u8; LEAF_VERTICES];
+    for (sides, vertex) in sides.iter_mut().zip(leaf.vertices) {
+        let [x, y] = ray.shear([
+            i32::from(field(vertex, axes[0]) as i16),
+            i32::from(field(vertex, axes[1]) as i16),
+            i32::from(field(vertex, axes[2]) as i16),
+        ]);
+        *sides = 1 << (x as u32 >> 31) | 4 << (y as u32 >> 31);
+    }
+    for (face, [a, b, c, d]) in leaf.faces() {
+        if sides[a] | sides[b] | sides[c] | sides[d] != 15 {
+            continue;
+        }
+        let corners = [a, b, c, d].map(|index| leaf.vertices.get(index).map_or([0; 3], ordered));
+        if let Some((steps, is_counter_clockwise)) = through_face::<R>(&corners, ray) {
+            let side = if is_counter_clockwise == ray.is_falling() {
+                Side::Outside
+            } else {
+                Side::Inside
+            };
+            visit(
+                &Passage {
+                    leaf,
+                    part: index << 4 | face,
+                    distance: ray.distance_at(steps),
+                    side,
+                },
+                ray,
+            )?;
+        }
+    }
+    ControlFlow::Continue(())
+}
+
+/// Where on its main axis a ray passes through a face, and which way round the face runs as seen
+/// from the top of that axis. The edge functions are exact, so neighbours agree about an edge.
+#[inline(never)]
+fn through_face<R: Real>(corners: &[[i32; 3]; 4], ray: &GridRay<R>) -> Option<(R, bool)> {
+    #[inline(never)]
+    fn edge(from: &[i32; 2], to: &[i32; 2]) -> i64 {
+        (i64::from(from[0]) * i64::from(to[1])).wrapping_sub(i64::from(from[1]) * i64::from(to[0]))
+    }
+    let [a, b, c, d] = &corners.map(|corner| ray.shear(corner));
+    let (ab, bc) = (edge(a, b), edge(b, c));
+    let is_opposed = |x: i64, y: i64| (x < 0 && y > 0) || (x > 0 && y < 0);
+    let (mut sum, is_quad) = (ab.saturating_add(bc), c != d);
+    if is_opposed(ab, bc) {
+        return None;
+    }
+    let da = edge(d, a);
+    for next in [da, if is_quad { edge(c, d) } else { 0 }] {
+        if is_opposed(sum, next) {
+            return None;
+        }
+        sum = sum.saturating_add(next);
+    }
+    // The corners weigh as much as the triangles opposite them.
+    let ca = if is_quad { edge(c, a) } else { da };
+    let shift = 34u32.saturating_sub(
+        (ab.unsigned_abs() | bc.unsigned_abs() | ca.unsigned_abs()).leading_zeros(),
+    ) + 1;
+    let [ab, bc, ca] = [ab, bc, ca].map(|area| (area >> shift) as i32);
+    let [first, second, third, _] = corners.map(|corner| corner[2]);
+    let total = ab + bc + ca;
+    (total != 0).then(|| {
+        (
+            R::whole(first)
+                + (R::whole(ca).times(second - first) + R::whole(ab).times(third - first))
+                    / R::whole(total),
+            sum > 0,
+        )
+    })
+}

@@ -1,0 +1,133 @@
+//! From a point of a surface to its place in a texture.
+
+use core::ptr;
+
+use super::{CheckerLines, Pattern};
+use crate::error::Fault;
+use crate::math::{Affine, Color, Number, Plane, Real, Rgb, Scalar, Unit, Vector};
+use crate::raster::Run;
+
+/// A chequer or a pattern, as a material describes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Paint<'a, N: Number> {
+    /// The colour and the size of a chequer's odd cells.
+    pub color: Color,
+    pub size: f32,
+    pub pattern: Option<&'a dyn Pattern<N>>,
+    /// Fills in what is particular to this kind of paint.
+    pub(super) map: fn(&Paint<'_, N>, &Spaces<N::Real>, &mut Mapping<'_, N>) -> Result<(), Fault>,
+}
+
+/// The spaces of an object that a texture can lie in, as maps to working space.
+pub struct Spaces<R> {
+    /// That of its geometry, before its transform.
+    pub object: Affine<R>,
+    /// Its cube, and how much of each axis of that it takes up.
+    pub cube: Affine<R>,
+    pub extent: Vector<R>,
+    /// Whether it is endless, so that the cube repeats.
+    pub repeats: bool,
+}
+
+/// Splits the columns of a row at a chequer's edges, and tells for each piece whether it is odd.
+pub type Cells<R> = fn(&CheckerLines<R>, i32, Run, &mut dyn FnMut(Run, bool));
+
+/// An object's texture, laid out in working space.
+#[derive(Clone, Copy, Debug)]
+pub struct Mapping<'a, N: Number> {
+    /// The three coordinates of a point, in periods of the texture.
+    pub coordinates: [Plane<N::Real>; 3],
+    /// The same in the working number type: the direction in which each grows, unless that is its
+    /// own axis, how fast, and its value at the origin.
+    axes: Option<[Vector<N::Unit>; 3]>,
+    rates: Vector<N::Rate>,
+    phases: Vector<u32>,
+    /// The least depth beneath the surface at which a chequer can be looked up.
+    pub beneath: Option<N>,
+    pub odd_color: Rgb<N::Level>,
+    pub(super) pattern: Option<&'a dyn Pattern<N>>,
+    /// Turns the material's colour into that at a point.
+    pub(super) albedo: fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<N::Level>),
+    pub cells: Option<Cells<N::Real>>,
+}
+
+impl<'a, N: Number> Mapping<'a, N> {
+    pub const EMPTY: Self = Self {
+        coordinates: [Plane::ZERO; 3],
+        axes: None,
+        rates: Vector::splat(N::NO_RATE),
+        phases: Vector::splat(0),
+        beneath: None,
+        odd_color: Rgb::BLACK,
+        pattern: None,
+        albedo: |_, _, _| (),
+        cells: None,
+    };
+
+    /// Lays out `paint` on an object.
+    #[inline(always)]
+    pub fn prepare(&mut self, paint: &Paint<'a, N>, spaces: &Spaces<N::Real>) -> Result<(), Fault> {
+        (self.pattern, self.cells, self.odd_color) = (paint.pattern, None, paint.color.convert());
+        (paint.map)(paint, spaces, self)
+    }
+
+    /// Works out the rest from the coordinates.
+    #[inline(never)]
+    pub(super) fn convert(&mut self) {
+        let (mut axes, mut is_aligned) = ([Vector::ZERO; 3], true);
+        for (axis, coordinate) in self.coordinates.iter_mut().enumerate() {
+            // Whole periods change nothing, and would cost bits.
+            if coordinate.offset.octave() < 30 {
+                coordinate.offset =
+                    coordinate.offset - N::Real::whole(coordinate.offset.to_steps(0));
+            }
+            let (direction, rate) = coordinate.normal.normalized();
+            axes[axis] = direction.cast::<N::Unit>();
+            is_aligned &= direction[axis] == N::Real::ONE
+                && axes[axis].map(Scalar::abs).dot(Vector::splat(Unit::ONE)) == Unit::ONE;
+            self.rates[axis] = N::rate(rate.to_f32());
+            self.phases[axis] = coordinate.offset.to_steps(29) as u32;
+        }
+        self.axes = (!is_aligned).then_some(axes);
+    }
+
+    /// The coordinates of a point, where 2²⁹ is a period. They wrap round.
+    #[inline(always)]
+    pub(super) fn turns(&self, mut point: Vector<N>) -> Vector<u32> {
+        if let Some([x, y, z]) = &self.axes {
+            point = Vector::new(
+                N::along(point, *x),
+                N::along(point, *y),
+                N::along(point, *z),
+            );
+        }
+        point
+            .zip(self.rates, N::turns)
+            .zip(self.phases, u32::wrapping_add)
+    }
+
+    /// Turns the material's colour into that at a point of the surface, which may be off by `margin`.
+    #[inline(always)]
+    pub fn paint(
+        &self,
+        mut point: Vector<N>,
+        outward: Vector<N::Unit>,
+        margin: N,
+        mut albedo: Rgb<N::Level>,
+    ) -> Rgb<N::Level> {
+        if let Some(depth) = self.beneath {
+            point -= outward.with_length(depth + margin);
+        }
+        (self.albedo)(self, &point, &mut albedo);
+        albedo
+    }
+
+    /// Whether it is certain to give the same colours as `other`.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let patterns = match (self.pattern, other.pattern) {
+            (Some(a), Some(b)) => ptr::eq(a, b) && a.is_constant(),
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        patterns && (self.coordinates, self.odd_color) == (other.coordinates, other.odd_color)
+    }
+}
