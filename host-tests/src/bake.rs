@@ -7,6 +7,7 @@ use anyhow::Result;
 use bumpalo::Bump;
 use embedded_raytracer::{Fixed, Light, Number, Object};
 
+use crate::limits;
 use crate::lower::{Content, Item, lower};
 use crate::render::{self, NumberType};
 use crate::stage::Stage;
@@ -61,6 +62,8 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
         }
     }
 
+    limits::check(flash_bytes as u64, "bytes to bake", limits::BAKED_BYTES)?;
+
     let source = stage.document().path().file_name().unwrap_or_default();
     let imports = Vec::from_iter(types).join(", ");
     let mut rust = format!(
@@ -111,6 +114,8 @@ fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt:
         }
         // The compiler reads a string far faster than an array of as many numbers.
         Content::Bytes(bytes) => {
+            // Growing by doubling would take twice the memory.
+            out.reserve_exact(4 * bytes.len() + 2 * bytes.len() / BYTES_PER_LINE + (1 << 16));
             write!(out, "static {name}: &[u8] = b\"")?;
             for line in bytes.chunks(BYTES_PER_LINE) {
                 out.push_str("\\\n");

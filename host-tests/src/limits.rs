@@ -71,6 +71,9 @@ pub const PIXELS: u64 = 8192 * 8192;
 /// Bytes in a picture that is read, once it is unpacked.
 pub const PICTURE_BYTES: u64 = 6 * PIXELS;
 
+/// Bytes of flash in a baked scene. As Rust they take four times as many.
+pub const BAKED_BYTES: u64 = 128 << 20;
+
 /// Objects in a scene file.
 pub const OBJECTS: u64 = 100_000;
 

@@ -45,7 +45,7 @@ pub struct Assets {
     pub textures: Vec<Asset<RgbImage>>,
     /// An index into `models`, by the index of an object that is made of triangles.
     pub model_of: HashMap<usize, usize>,
-    /// An index into `textures`, by the value of a material's `texture`.
+    /// An index into `textures`, by the value of a material's `texture` or the background's `image`.
     pub texture_of: HashMap<PathBuf, usize>,
     /// What the files hold that is left out.
     pub warnings: Vec<String>,
@@ -124,6 +124,12 @@ impl Assets {
         for (user, object) in scene.objects.iter().enumerate() {
             assets.add_texture(document, user, scene.material_of(object), inputs)?;
         }
+        if let file::Background::Panorama { image } = &scene.background {
+            let place = [Step::Key("background"), Step::Key("image")];
+            assets
+                .add_picture(document, image, inputs)
+                .map_err(|error| document.error_at(&place, error))?;
+        }
         let jobs = orders::jobs(document, shelf.wanted, options)?;
         for (model, users) in
             budget::bake(document, jobs, options, assets.flash_beside_models(scene))?
@@ -150,7 +156,7 @@ impl Assets {
         Ok(assets)
     }
 
-    /// Reads the texture of a material of the object `user`, unless that is known already.
+    /// Reads the texture of a material of the object `user`, if it has one.
     fn add_texture(
         &mut self,
         document: &Document,
@@ -158,10 +164,23 @@ impl Assets {
         material: Option<&file::Material>,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<()> {
-        let name = material.and_then(|material| material.texture.as_ref());
-        let Some(name) = name.filter(|&name| !self.texture_of.contains_key(name)) else {
+        let Some(name) = material.and_then(|material| material.texture.as_ref()) else {
             return Ok(());
         };
+        self.add_picture(document, name, inputs)
+            .map_err(|error| document.material_error(user, "texture", error))
+    }
+
+    /// Reads a picture that the scene names, unless that is known already.
+    fn add_picture(
+        &mut self,
+        document: &Document,
+        name: &Path,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<()> {
+        if self.texture_of.contains_key(name) {
+            return Ok(());
+        }
         let path = document.resolve(name);
         inputs.push(path.clone());
         let index = match self
@@ -170,11 +189,9 @@ impl Assets {
             .position(|known| identity(&known.file) == identity(&path))
         {
             Some(known) => known,
-            None => self
-                .read_texture(path)
-                .map_err(|error| document.material_error(user, "texture", error))?,
+            None => self.read_texture(path)?,
         };
-        self.texture_of.insert(name.clone(), index);
+        self.texture_of.insert(name.into(), index);
         Ok(())
     }
 

@@ -61,14 +61,19 @@ impl<'a, N: Number> Lowering<'a, N> {
         code!(material.with_pattern(self.texture(texture, mapping)))
     }
 
-    fn texture(&mut self, index: usize, mapping: Mapping) -> Code<&'a dyn Pattern<N>> {
+    /// The picture with this index among the stage's textures.
+    pub(super) fn texels(&mut self, index: usize) -> Code<Texels<'a>> {
         let asset = &self.stage.assets().textures[index];
         let texels = self.texels.entry(index).or_insert_with(|| {
             let doc = format!("The pixels of {:?}, in 8-bit sRGB.", asset.file_name());
             let name = format!("texture {}", asset.stem());
             self.listing.bytes(&name, doc, asset.content.as_raw())
         });
-        let texels = code!(Texels::new(texels.clone(), asset.content.width()));
+        code!(Texels::new(texels.clone(), asset.content.width()))
+    }
+
+    fn texture(&mut self, index: usize, mapping: Mapping) -> Code<&'a dyn Pattern<N>> {
+        let texels = self.texels(index);
         let Code { value, rust } = match mapping {
             Mapping::Flat => code!(Texture::flat(texels)),
             Mapping::Globe => code!(Texture::globe(texels)),

@@ -15,8 +15,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use bumpalo::Bump;
 use embedded_raytracer::{
-    Arena, Background, Camera, Fault, Frame, Image, Light, Material, Number, Photo, Rig, Scene,
-    SceneError, Shot, Transfer, Vec3,
+    Arena, Background, Camera, Fault, Frame, Image, Light, Material, Number, Panorama, Photo, Rig,
+    Scene, SceneError, Shot, Sky, Transfer, Vec3,
 };
 
 use crate::render::Moment;
@@ -82,6 +82,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         texels: HashMap::new(),
     };
     let (origins, objects) = lowering.objects()?.into_iter().unzip();
+    let background = lowering.background();
     let mut listing = lowering.listing;
     let objects = Code::array(objects, arena);
     let type_name = format!("[Object<N>; {}]", objects.value.len());
@@ -93,7 +94,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         lights.referenced()
     ));
     scene = code!(scene.with_ambient(file.ambient));
-    scene = code!(scene.with_background(background(&file.background)?));
+    scene = code!(scene.with_background(background));
     scene = code!(scene.with_image(image));
     if let Some(factor) = file.image.exposure {
         scene = code!(scene.with_exposure(factor));
@@ -213,12 +214,18 @@ fn shot(paths: u32, camera: &file::Camera) -> Code<Shot> {
     shot
 }
 
-fn background<'a, N: Number>(file: &file::Background) -> Result<Code<Background<'a, N>>> {
-    Ok(match *file {
-        file::Background::Solid { color } => code!(Background::Solid(color)),
-        file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
-        file::Background::Panorama { .. } => anyhow::bail!("the core has no panorama yet"),
-    })
+impl<'a, N: Number> Lowering<'a, N> {
+    fn background(&mut self) -> Code<Background<'a, N>> {
+        match self.stage.scene().background {
+            file::Background::Solid { color } => code!(Background::Solid(color)),
+            file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
+            file::Background::Panorama { ref image } => {
+                let texels = self.texels(self.stage.assets().texture_of[image]);
+                let Code { value, rust } = code!(Panorama::new(texels)).borrowed(self.arena);
+                code!(Background::Custom(Code::<&dyn Sky<N>>::new(value, rust)))
+            }
+        }
+    }
 }
 
 fn light(file: &file::Light) -> Code<Light> {

@@ -5,11 +5,13 @@ use crate::sandbox::{SQUARE_OBJ, Sandbox, succeeded};
 /// Every key that `bake` writes, with names that would break or change careless code.
 const EVERYTHING: &str = r##"
 ambient = [0.1, 0.2, 0.3]
-image = { width = 48, height = 32, samples = 2, bounces = 5, transfer = "linear" }
+image = { width = 48, height = 32, samples = 2, bounces = 5, transfer = "linear", exposure = 1.2, roll_off = true }
+background = { image = "self.png" }
 camera = { position = [1, 3, 9], look_at = [0, 0.5, 0], up = [0.1, 1, 0], fov = 50 }
 light = [
   { position = [-4, 7, 5], radius = 0.5, falloff = true },
-  { direction = [-1, -1, -1e-9], color = "#403020" },
+  { direction = [-1, -1, -1e-9], color = "#403020", shadows = false },
+  { position = [0, 5, 0], spot = { direction = [0, -1, 0], inner = 10, outer = 30 } },
 ]
 object = [
   { shape = "plane", point = [0, 0, 0], normal = [0, 1, 0], material = "fn" },
@@ -22,6 +24,7 @@ object = [
   { shape = "triangle", a = [0, 3, 0], b = [1, 3, 0], c = [0, 4, 0] },
   { shape = "mesh", file = "1 é;`.obj", translate = [3, 3, -1] },
   { shape = "mesh", file = "./1 é;`.obj", scale = 0.5, translate = [-1, 1, 2] },
+  { shape = "torus", center = [0, 0.3, 3], major = 1, minor = 0.3, subtract = [{ shape = "sphere", center = [1, 0.5, 3], radius = 0.4, material = "a-b" }] },
   CROWD
 ]
 

@@ -149,3 +149,30 @@ fn a_turntable_goes_once_around_the_point_that_the_camera_looks_at() {
     });
     assert_eq!(left_edges.collect::<Vec<_>>(), [6, 3, 0, 3].map(Some));
 }
+
+#[test]
+fn a_panorama_has_north_at_the_top_and_minus_z_in_the_middle() {
+    let sandbox = Sandbox::new();
+    let texel = |column: u32, row: u32| image::Rgb([column as u8 * 50, row as u8 * 100, 7]);
+    RgbImage::from_fn(5, 3, texel)
+        .save(sandbox.path("sky.png"))
+        .unwrap();
+    for (towards, column, row) in [
+        ("0, 0, -1", 2, 1),
+        ("1, 0, 0", 3, 1),
+        ("-1, 0, 0", 1, 1),
+        ("0, 3, -1", 2, 0),
+        ("-1, -4, 2", 0, 2),
+    ] {
+        let picture = sandbox.render(format!("image = {{ width = 1, height = 1 }}\ncamera.look_at = [{towards}]\nbackground.image = 'sky.png'"));
+        assert_eq!(picture[(0, 0)], texel(column, row), "towards {towards}");
+    }
+    sandbox.refuses("render scene.toml -o sky.png", &["overwrite the input"]);
+}
+
+#[test]
+fn a_box_in_a_large_scene_keeps_what_is_cut_out_of_it() {
+    let frame = "{ shape = 'box', min = [-2, -2, 0], max = [2, 2, 1], subtract = [{ shape = 'box', min = [-1, -1, -1], max = [1, 1, 2] }] },";
+    let picture = Sandbox::new().render(format!("{BOARD}object = [{}]", frame.repeat(40)));
+    assert_eq!([0.5, 1.5].map(|x| at(&picture, x, 0.5)), [BLACK, WHITE]);
+}
