@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::io::Cursor;
 
+use embedded_raytracer_host::difference::Difference;
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbImage};
 
-use crate::sandbox::{SQUARE_OBJ, Sandbox};
+use crate::sandbox::{SQUARE_OBJ, Sandbox, repository};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -175,4 +176,23 @@ fn a_box_in_a_large_scene_keeps_what_is_cut_out_of_it() {
     let frame = "{ shape = 'box', min = [-2, -2, 0], max = [2, 2, 1], subtract = [{ shape = 'box', min = [-1, -1, -1], max = [1, 1, 2] }] },";
     let picture = Sandbox::new().render(format!("{BOARD}object = [{}]", frame.repeat(40)));
     assert_eq!([0.5, 1.5].map(|x| at(&picture, x, 0.5)), [BLACK, WHITE]);
+}
+
+#[test]
+fn the_designs_of_the_gallery_render_without_warnings_and_alike_in_both_number_types() {
+    let sandbox = Sandbox::new();
+    for name in ["watch-face", "die", "logo", "outlined"] {
+        let [float, fixed] = ["f32", "fixed"].map(|number| {
+            let mut command =
+                sandbox.command(&format!("render --samples 1 --number {number} -o a.png"));
+            let output = command
+                .arg(repository().join(format!("examples/scenes/{name}.toml")))
+                .output()
+                .unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+            sandbox.picture("a.png")
+        });
+        let differing = Difference::between(&float, &fixed).unwrap().share_beyond(8);
+        assert!(differing < 0.02, "{name}: {differing}");
+    }
 }
