@@ -17,8 +17,6 @@ const TOWARDS_CAMERA: Vec3 = Vec3::new(0.5, 0.4, 1.0);
 const MARGIN: f32 = 1.04;
 /// The most by which clips that nobody has asked for widen the view.
 const FARTHEST_MOVE: f64 = 2.0;
-/// A model with this share of dark surface gets a light background.
-const MOSTLY: f32 = 0.5;
 
 /// A scene that shows the model in `file`, scaled to fill the ball of radius 1 about the origin.
 /// That whole ball is in view, so the model stays in the picture however it is turned.
@@ -88,7 +86,7 @@ fn ball_to_show(model: &Model, names: &[String]) -> ([f64; 3], f64) {
 }
 
 fn background(model: &Model) -> Background {
-    if model.dark_share() > MOSTLY {
+    if model.is_lost_on_black() {
         return Background::Gradient {
             bottom: Color([0.03; 3]),
             top: Color([0.6; 3]),

@@ -71,7 +71,10 @@ pub fn bake(
         }
         least = least.min(beside + sizes.total());
         room = flash.saturating_sub(beside + sizes.keyframes + sizes.objects) as f64;
-        let (geometry, textures) = ((sizes.meshes + sizes.frames) as f64, sizes.textures as f64);
+        let (geometry, textures) = (
+            (sizes.meshes + sizes.frames + sizes.flipbooks) as f64,
+            sizes.textures as f64,
+        );
         // Aim lower each time, since a coarser mesh takes more bytes for each triangle.
         room *= 1.0 - 0.01 * attempt as f64;
         // Each has a right to half of the room, and gets what the other does not need.
@@ -84,7 +87,7 @@ pub fn bake(
             reduce(
                 detail,
                 count,
-                sizes.frames > 0,
+                sizes.flipbooks > 0,
                 (room - for_textures) / geometry,
                 for_textures / textures,
             );

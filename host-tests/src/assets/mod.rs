@@ -4,6 +4,7 @@ mod budget;
 mod options;
 mod orders;
 mod sizes;
+mod textures;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -11,15 +12,15 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use image::RgbImage;
 
 use crate::model::Model;
 use crate::model::bake::{BakedModel, Finish};
-use crate::scene_file::{self as file, Document, Shape, Step};
-use crate::{limits, made, picture};
+use crate::scene_file::{Document, Shape, Step};
+use crate::{limits, made};
 pub use options::ModelOptions;
 use orders::Wanted;
-pub use sizes::Sizes;
+use sizes::Sizes;
+pub use textures::Picture;
 
 /// The contents of a file that the scene names.
 #[derive(Clone, Debug)]
@@ -42,11 +43,15 @@ impl<T> Asset<T> {
 pub struct Assets {
     /// A model is here once for each pose in which it is shown, with its colours or without.
     pub models: Vec<Asset<BakedModel>>,
-    pub textures: Vec<Asset<RgbImage>>,
+    pub textures: Vec<Asset<Picture>>,
     /// An index into `models`, by the index of an object that is made of triangles.
     pub model_of: HashMap<usize, usize>,
-    /// An index into `textures`, by the value of a material's `texture` or the background's `image`.
+    /// An index into `textures`, by the name that the scene file gives.
     pub texture_of: HashMap<PathBuf, usize>,
+    /// An index into `textures`, by the one true path of a file.
+    texture_by_file: HashMap<PathBuf, usize>,
+    /// The pixels of all the pictures that have been read for those.
+    texels: u64,
     /// What the files hold that is left out.
     pub warnings: Vec<String>,
 }
@@ -112,31 +117,37 @@ impl Assets {
 
     fn from_shelf(
         document: &Document,
-        shelf: Shelf,
+        mut shelf: Shelf,
         options: &ModelOptions,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Self> {
         let mut assets = Self {
-            warnings: shelf.warnings,
+            warnings: std::mem::take(&mut shelf.warnings),
             ..Self::default()
         };
         let scene = &document.scene;
-        for (user, object) in scene.objects.iter().enumerate() {
-            assets.add_texture(document, user, scene.material_of(object), inputs)?;
+        for (file, model, user) in assets.load_textures(document, inputs)? {
+            shelf.add(file, model, vec![user])?;
         }
-        if let file::Background::Panorama { image } = &scene.background {
-            let place = [Step::Key("background"), Step::Key("image")];
-            assets
-                .add_picture(document, image, inputs)
-                .map_err(|error| document.error_at(&place, error))?;
+        if let Some(flash) = options.flash {
+            let room = flash.saturating_sub(sizes::of_description(scene));
+            assets.fit_textures(if shelf.wanted.is_empty() {
+                room
+            } else {
+                room / 2
+            });
         }
         let jobs = orders::jobs(document, shelf.wanted, options)?;
         for (model, users) in
             budget::bake(document, jobs, options, assets.flash_beside_models(scene))?
         {
             for piece in &model.content.pieces {
-                if let Finish::Own(material) = &piece.finish {
-                    assets.add_texture(document, users[0], Some(material), inputs)?;
+                if let Finish::Own(material) = &piece.finish
+                    && let Some(name) = &material.texture
+                {
+                    assets
+                        .add_texture(document, name, inputs)
+                        .map_err(|error| document.object_error(users[0], "subtract", error))?;
                 }
             }
             assets
@@ -154,62 +165,6 @@ impl Assets {
             limits::OBJECTS,
         )?;
         Ok(assets)
-    }
-
-    /// Reads the texture of a material of the object `user`, if it has one.
-    fn add_texture(
-        &mut self,
-        document: &Document,
-        user: usize,
-        material: Option<&file::Material>,
-        inputs: &mut Vec<PathBuf>,
-    ) -> Result<()> {
-        let Some(name) = material.and_then(|material| material.texture.as_ref()) else {
-            return Ok(());
-        };
-        self.add_picture(document, name, inputs)
-            .map_err(|error| document.material_error(user, "texture", error))
-    }
-
-    /// Reads a picture that the scene names, unless that is known already.
-    fn add_picture(
-        &mut self,
-        document: &Document,
-        name: &Path,
-        inputs: &mut Vec<PathBuf>,
-    ) -> Result<()> {
-        if self.texture_of.contains_key(name) {
-            return Ok(());
-        }
-        let path = document.resolve(name);
-        inputs.push(path.clone());
-        let index = match self
-            .textures
-            .iter()
-            .position(|known| identity(&known.file) == identity(&path))
-        {
-            Some(known) => known,
-            None => self.read_texture(path)?,
-        };
-        self.texture_of.insert(name.into(), index);
-        Ok(())
-    }
-
-    fn read_texture(&mut self, file: PathBuf) -> Result<usize> {
-        let content = picture::load(&file)?;
-        let pictures = self
-            .textures
-            .iter()
-            .map(|texture| &texture.content)
-            .chain([&content]);
-        let count: u64 = pictures.map(|picture| picture.pixels().len() as u64).sum();
-        let limit = limits::PIXELS;
-        ensure!(
-            count <= limit,
-            "the textures have {count} pixels with this one, and the limit is {limit}"
-        );
-        self.textures.push(Asset { file, content });
-        Ok(self.textures.len() - 1)
     }
 }
 

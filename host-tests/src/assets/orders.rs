@@ -117,7 +117,6 @@ fn job(
 fn view(scene: &file::SceneFile, model: &Model, users: &[usize]) -> View {
     let mut view = View {
         pixels_per_unit: 0.0,
-        pixels: scene.image.pixel_count(),
     };
     if model.depends_on_view() {
         let (center, radius) = model.bounding_ball(&[]);

@@ -17,9 +17,11 @@ pub struct Sizes {
     pub textures: usize,
     /// The meshes that are baked ahead for clips.
     pub frames: usize,
+    /// The objects that show those.
+    pub flipbooks: usize,
     /// The rig, with its joints and tracks.
     pub keyframes: usize,
-    /// The scene's objects that show it, and those of its frames.
+    /// The scene's objects that show it.
     pub objects: usize,
 }
 
@@ -56,7 +58,7 @@ impl Sizes {
                         .iter()
                         .map(|mesh| once(&mesh.bytes))
                         .sum::<usize>();
-                    sizes.frames += users
+                    sizes.flipbooks += users
                         * (size_of::<Flipbook<f32>>()
                             + frames.times.len() * (size_of::<Object<f32>>() + size_of::<f32>()));
                 }
@@ -71,7 +73,7 @@ impl Sizes {
     }
 
     pub fn total(&self) -> usize {
-        self.meshes + self.textures + self.frames + self.keyframes + self.objects
+        self.meshes + self.textures + self.frames + self.flipbooks + self.keyframes + self.objects
     }
 }
 
@@ -81,20 +83,25 @@ impl std::iter::Sum for Sizes {
             meshes: a.meshes + b.meshes,
             textures: a.textures + b.textures,
             frames: a.frames + b.frames,
+            flipbooks: a.flipbooks + b.flipbooks,
             keyframes: a.keyframes + b.keyframes,
             objects: a.objects + b.objects,
         })
     }
 }
 
+/// The most that a scene takes without its models and its pictures.
+pub fn of_description(scene: &SceneFile) -> usize {
+    size_of::<Scene<f32>>()
+        + scene.objects.len() * size_of::<Object<f32>>()
+        + scene.lights.len() * size_of::<Light>()
+}
+
 impl Assets {
     /// The most that a scene takes without its models.
     pub(super) fn flash_beside_models(&self, scene: &SceneFile) -> usize {
-        let textures = self.textures.iter().map(|texture| texture.content.len());
-        size_of::<Scene<f32>>()
-            + scene.objects.len() * size_of::<Object<f32>>()
-            + scene.lights.len() * size_of::<Light>()
-            + textures.sum::<usize>()
+        let textures = self.textures.iter().map(|texture| texture.content.bytes());
+        of_description(scene) + textures.sum::<usize>()
     }
 
     fn sizes(&self) -> Vec<Sizes> {
@@ -105,15 +112,18 @@ impl Assets {
 
     /// The flash that the clips take, without the bytes of their meshes.
     pub fn rig_bytes(&self) -> usize {
-        self.sizes().iter().map(|sizes| sizes.keyframes).sum()
+        self.sizes()
+            .iter()
+            .map(|sizes| sizes.keyframes + sizes.flipbooks)
+            .sum()
     }
 
-    /// A few lines for each model and texture.
+    /// A few lines for each model and texture. Each starts with a line break.
     pub fn flash_report(&self) -> String {
         let mut report = String::new();
         let mut line = |bytes: usize, what: String| {
             if bytes > 0 {
-                let _ = writeln!(report, "{bytes:>9} bytes  {what}");
+                let _ = write!(report, "\n{bytes:>9} bytes  {what}");
             }
         };
         for (model, sizes) in self.models.iter().zip(self.sizes()) {
@@ -145,7 +155,7 @@ impl Assets {
                 .flat_map(|clip| &clip.flipbooks)
                 .map(|frames| frames.meshes.len());
             line(
-                sizes.frames,
+                sizes.frames + sizes.flipbooks,
                 format!(
                     "{name}: {} baked ahead; --clip and --flash make it less",
                     counted(frames.sum(), "frame", "frames")
@@ -153,9 +163,9 @@ impl Assets {
             );
         }
         for texture in &self.textures {
-            let (width, height) = texture.content.dimensions();
+            let (width, height) = texture.content.size();
             line(
-                texture.content.len(),
+                texture.content.bytes(),
                 format!(
                     "{}: a texture of {width}×{height}",
                     texture.file_name().display()

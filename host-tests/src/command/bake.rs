@@ -44,9 +44,9 @@ impl Bake {
         );
         output.write(&baked.rust)?;
         note(format_args!(
-            "{}The scene takes about {} bytes of flash.",
-            stage.flash_report(),
-            baked.flash_bytes
+            "The scene takes about {} bytes of flash.{}",
+            baked.flash_bytes,
+            stage.flash_report()
         ));
         if self.number.is_none()
             && stage.scene().image.paths.is_none()

@@ -1,6 +1,6 @@
 //! The items of a baked Rust file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::code::Code;
 
@@ -9,6 +9,9 @@ use super::code::Code;
 pub struct Listing<'a> {
     items: Vec<Item<'a>>,
     names: HashSet<String>,
+    /// The names of stored bytes by their contents, and for speed also by their address.
+    by_content: HashMap<&'a [u8], String>,
+    by_address: HashMap<*const [u8], String>,
 }
 
 /// One `const` or `static`.
@@ -53,8 +56,21 @@ impl<'a> Listing<'a> {
         Code::new(code.value, self.add(name, doc.into(), content))
     }
 
+    /// Makes `bytes` an item, unless the same bytes are one already.
     pub fn bytes(&mut self, name: &str, doc: String, bytes: &'a [u8]) -> Code<&'a [u8]> {
-        Code::new(bytes, self.add(name, doc, Content::Bytes(bytes)))
+        let address = std::ptr::from_ref(bytes);
+        let known = self
+            .by_address
+            .get(&address)
+            .or_else(|| self.by_content.get(bytes))
+            .cloned();
+        let name = known.unwrap_or_else(|| {
+            let name = self.add(name, doc, Content::Bytes(bytes));
+            self.by_content.insert(bytes, name.clone());
+            name
+        });
+        self.by_address.insert(address, name.clone());
+        Code::new(bytes, name)
     }
 
     /// The items that `roots` need. Others, such as the material of spheres that have gone into a

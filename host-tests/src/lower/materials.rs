@@ -1,6 +1,6 @@
 //! Materials and their textures.
 
-use embedded_raytracer::{Material, Number, Pattern, Texels, Texture};
+use embedded_raytracer::{Material, Number};
 
 use super::Lowering;
 use super::code::{Code, code};
@@ -56,31 +56,8 @@ impl<'a, N: Number> Lowering<'a, N> {
         let Some(name) = &file.texture else {
             return material;
         };
-        let texture = self.stage.assets().texture_of[name];
         let mapping = file.mapping.unwrap_or(natural_mapping(shape));
-        code!(material.with_pattern(self.texture(texture, mapping)))
-    }
-
-    /// The picture with this index among the stage's textures.
-    pub(super) fn texels(&mut self, index: usize) -> Code<Texels<'a>> {
-        let asset = &self.stage.assets().textures[index];
-        let texels = self.texels.entry(index).or_insert_with(|| {
-            let doc = format!("The pixels of {:?}, in 8-bit sRGB.", asset.file_name());
-            let name = format!("texture {}", asset.stem());
-            self.listing.bytes(&name, doc, asset.content.as_raw())
-        });
-        code!(Texels::new(texels.clone(), asset.content.width()))
-    }
-
-    fn texture(&mut self, index: usize, mapping: Mapping) -> Code<&'a dyn Pattern<N>> {
-        let texels = self.texels(index);
-        let Code { value, rust } = match mapping {
-            Mapping::Flat => code!(Texture::flat(texels)),
-            Mapping::Globe => code!(Texture::globe(texels)),
-            Mapping::Wrapped => code!(Texture::wrapped(texels)),
-        }
-        .borrowed(self.arena);
-        Code::new(value, rust)
+        code!(material.with_pattern(self.texture(name, mapping)))
     }
 }
 

@@ -9,14 +9,15 @@ mod listing;
 mod materials;
 mod models;
 mod objects;
+mod pictures;
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use bumpalo::Bump;
 use embedded_raytracer::{
-    Arena, Background, Camera, Fault, Frame, Image, Light, Material, Number, Panorama, Photo, Rig,
-    Scene, SceneError, Shot, Sky, Transfer, Vec3,
+    Arena, Background, Camera, Fault, Frame, Image, Light, Material, Number, Photo, Rig, Scene,
+    SceneError, Shot, Transfer, Vec3,
 };
 
 use crate::render::Moment;
@@ -46,7 +47,6 @@ struct Lowering<'a, N: Number> {
     listing: Listing<'a>,
     materials: HashMap<&'a str, Code<Material<'a, N>>>,
     models: models::Listed<'a, N>,
-    texels: HashMap<usize, Code<&'a [u8]>>,
 }
 
 /// The memory that frames are prepared in.
@@ -79,10 +79,13 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         listing,
         materials: HashMap::new(),
         models: models::Listed::default(),
-        texels: HashMap::new(),
     };
     let (origins, objects) = lowering.objects()?.into_iter().unzip();
-    let background = lowering.background();
+    let background = match &file.background {
+        &file::Background::Solid { color } => code!(Background::Solid(color)),
+        &file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
+        file::Background::Panorama { image } => lowering.panorama(image),
+    };
     let mut listing = lowering.listing;
     let objects = Code::array(objects, arena);
     let type_name = format!("[Object<N>; {}]", objects.value.len());
@@ -212,20 +215,6 @@ fn shot(paths: u32, camera: &file::Camera) -> Code<Shot> {
         shot = code!(shot.with_lens(camera.aperture, camera.focus.unwrap_or(to_target)));
     }
     shot
-}
-
-impl<'a, N: Number> Lowering<'a, N> {
-    fn background(&mut self) -> Code<Background<'a, N>> {
-        match self.stage.scene().background {
-            file::Background::Solid { color } => code!(Background::Solid(color)),
-            file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
-            file::Background::Panorama { ref image } => {
-                let texels = self.texels(self.stage.assets().texture_of[image]);
-                let Code { value, rust } = code!(Panorama::new(texels)).borrowed(self.arena);
-                code!(Background::Custom(Code::<&dyn Sky<N>>::new(value, rust)))
-            }
-        }
-    }
 }
 
 fn light(file: &file::Light) -> Code<Light> {

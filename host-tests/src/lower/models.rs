@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use embedded_raytracer::{
-    Clip, Curve, Flipbook, Interpolation, Joint, Mesh, Number, Object, Quaternion, Rig, Track,
-    Transform, Vec3,
+    Clip, Curve, Flipbook, Interpolation, Joint, Mesh, Number, Object, PaletteImage, Quaternion,
+    Rig, Track, Transform, Vec3,
 };
 
 use super::Lowering;
@@ -17,9 +17,10 @@ use crate::model::skeleton::{Channel, Property};
 
 /// What has been listed of the models so far.
 pub struct Listed<'a, N: Number> {
-    /// The shapes, as objects with no material, by their bytes and the model that paints them.
-    shapes: HashMap<(&'a [u8], Option<usize>), Code<Object<'a, N>>>,
-    bytes: HashMap<&'a [u8], Code<&'a [u8]>>,
+    /// By the Rust that makes them.
+    meshes: HashMap<String, Code<&'a Mesh<'a>>>,
+    /// By the indices of the model and of its textures.
+    images: HashMap<(usize, &'a [usize]), Code<&'a [PaletteImage<'a>]>>,
     /// By the index of the model.
     joints: HashMap<usize, Code<&'a [Joint]>>,
     /// By the indices of the model and of the clip.
@@ -31,8 +32,8 @@ pub struct Listed<'a, N: Number> {
 impl<N: Number> Default for Listed<'_, N> {
     fn default() -> Self {
         Self {
-            shapes: HashMap::new(),
-            bytes: HashMap::new(),
+            meshes: HashMap::new(),
+            images: HashMap::new(),
             joints: HashMap::new(),
             tracks: HashMap::new(),
             rigs: Vec::new(),
@@ -123,33 +124,49 @@ impl<'a, N: Number> Lowering<'a, N> {
     ) -> Code<Object<'a, N>> {
         let model = self.stage.assets().model_of[&index];
         let asset = &self.stage.assets().models[model];
-        let key = (
-            &mesh.bytes[..],
-            (!piece.textures.is_empty()).then_some(model),
-        );
-        if let Some(listed) = self.models.shapes.get(&key) {
-            return listed.clone();
-        }
         let name = format!("mesh {} {role}", asset.stem());
         let doc = format!(
             "The {} triangles of {:?}.",
             mesh.triangles,
             asset.file_name()
         );
-        let bytes = self.bytes_once(&format!("{name} data"), doc.clone(), &mesh.bytes);
-        let shape = self
+        let bytes = self
             .listing
-            .value(STATIC, &name, "Mesh", doc, code!(Mesh::new(bytes)));
-        let object = code!(Object::solid(shape.borrowed(self.arena)));
-        self.models.shapes.insert(key, object.clone());
-        object
+            .bytes(&format!("{name} data"), doc.clone(), &mesh.bytes);
+        let mut shape = code!(Mesh::new(bytes));
+        if mesh.is_painted {
+            shape = code!(shape.painted(self.images(model, &piece.textures)));
+        }
+        let listed = self.models.meshes.entry(shape.rust.clone());
+        let listed = listed.or_insert_with(|| {
+            self.listing
+                .value(STATIC, &name, "Mesh", doc, shape)
+                .borrowed(self.arena)
+        });
+        code!(Object::solid(listed.clone()))
     }
 
-    fn bytes_once(&mut self, name: &str, doc: String, bytes: &'a [u8]) -> Code<&'a [u8]> {
-        let listed = self.models.bytes.entry(bytes);
-        listed
-            .or_insert_with(|| self.listing.bytes(name, doc, bytes))
-            .clone()
+    /// These textures of the model with this index.
+    fn images(&mut self, model: usize, textures: &'a [usize]) -> Code<&'a [PaletteImage<'a>]> {
+        if textures.is_empty() {
+            return Code::new(&[], "&[]");
+        }
+        if !self.models.images.contains_key(&(model, textures)) {
+            let asset = &self.stage.assets().models[model];
+            let images = textures
+                .iter()
+                .map(|&texture| self.wrapped_image(asset, &asset.content.textures[texture]))
+                .collect();
+            let doc = format!("Textures of {:?}.", asset.file_name());
+            let images = self.array(
+                &format!("pictures {}", asset.stem()),
+                "PaletteImage",
+                doc,
+                images,
+            );
+            self.models.images.insert((model, textures), images);
+        }
+        self.models.images[&(model, textures)].clone()
     }
 
     /// An array as a static of its own.

@@ -58,14 +58,14 @@ impl Model {
         }
     }
 
-    /// The share of the model's area that would hardly show against black: what is nearly black,
-    /// and metal, which mirrors the background.
-    pub(crate) fn dark_share(&self) -> f32 {
+    /// Whether it would be hard to see against black: if it is mostly near black, or has more than
+    /// a trace of metal, which mirrors the background.
+    pub(crate) fn is_lost_on_black(&self) -> bool {
         const DARK: f32 = 0.04;
         const FACES_LOOKED_AT: usize = 4096;
         let pose = self.skeleton.pose(None, 0.0);
         let step = self.triangle_count().div_ceil(FACES_LOOKED_AT).max(1);
-        let (mut dark, mut all) = (0.0, 0.0);
+        let (mut dark, mut metal, mut all) = (0.0, 0.0, 0.0);
         for part in &self.parts {
             let shape = pose.shape(part, &pose.transform_of(part));
             let surface = self.surface_of(part);
@@ -76,14 +76,11 @@ impl Model {
                     .chain(&surface.material.emit.0)
                     .all(|&level| level < DARK);
                 let area = shape.face(indices).area();
-                dark += if is_dark || surface.material.metal {
-                    area
-                } else {
-                    0.0
-                };
+                dark += if is_dark { area } else { 0.0 };
+                metal += if surface.material.metal { area } else { 0.0 };
                 all += area;
             }
         }
-        (dark / all) as f32
+        dark > all / 2.0 || metal > all / 50.0
     }
 }

@@ -14,16 +14,18 @@ mod surface;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use embedded_raytracer::{Transform, Vec3};
+use image::RgbaImage;
 
 use crate::limits;
 use crate::scene_file::{self as file, Material, Triple};
 use part::{Part, Vertex};
 use skeleton::Skeleton;
-use surface::Surface;
 pub(crate) use surface::Wrap;
+use surface::{Mask, Surface, Texture};
 
 /// What a model file holds, in the file's own units. It has at least one face with an area.
 #[derive(Clone, Debug, Default)]
@@ -74,6 +76,9 @@ impl Model {
     /// The kinds of file that [`load`](Self::load) reads, for messages.
     pub const FORMATS: &str = ".glb, .gltf, .obj, .stl, .ply and .3mf";
 
+    /// Where a picture's alpha is below this, it has a hole, unless a file sets another limit.
+    pub(crate) const LEAST_OPAQUE_ALPHA: u8 = 128;
+
     /// Whether `path` is named like a model file.
     pub fn is_model_file(path: &Path) -> bool {
         read::reader_for(path).is_some()
@@ -114,13 +119,57 @@ impl Model {
         model.checked()
     }
 
+    /// The quad with edges `u` and `v` from `corner`, with an upright picture that has holes.
+    pub(crate) fn cut_out(
+        corner: Triple,
+        u: Triple,
+        v: Triple,
+        material: &Material,
+        picture: Arc<RgbaImage>,
+    ) -> Result<Self> {
+        let mut part = Part::of(Some(0));
+        for [along, up] in [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]] {
+            let position = Vec3::from(corner) + Vec3::from(u) * along + Vec3::from(v) * up;
+            part.vertices.push(Vertex {
+                uv: Some([along, 1.0 - up]),
+                ..Vertex::at(position.into())
+            });
+        }
+        part.triangles = vec![[0, 1, 2], [0, 2, 3]];
+        let texture = Texture {
+            picture,
+            wrap: [Wrap::Clamp; 2],
+        };
+        let surface = Surface {
+            material: Material {
+                texture: None,
+                ..material.clone()
+            },
+            texture: Some(texture.clone()),
+            mask: Some(Mask {
+                texture,
+                cutoff: Self::LEAST_OPAQUE_ALPHA,
+            }),
+        };
+        let model = Self {
+            parts: vec![part],
+            surfaces: vec![surface],
+            ..Self::default()
+        };
+        model.with_own_materials().checked()
+    }
+
     fn checked(self) -> Result<Self> {
         let is_finite = |corner: &Triple| Vec3::from(*corner).is_finite();
-        if let Some(corner) = self.corners().find(|corner| !is_finite(corner)) {
+        if let Some(corner) = self
+            .triangles_moved_by([0.0; 3])
+            .flat_map(|face| face.corners)
+            .find(|corner| !is_finite(corner))
+        {
             bail!("the vertex {corner:?} is not finite");
         }
         ensure!(
-            self.triangles().next().is_some(),
+            self.triangles_moved_by([0.0; 3]).next().is_some(),
             "it has no face with an area"
         );
         Ok(self)
@@ -134,8 +183,12 @@ impl Model {
 
     /// Every triangle that has an area, with the model at rest.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + Clone {
+        self.triangles_moved_by(self.origin)
+    }
+
+    fn triangles_moved_by(&self, offset: Triple) -> impl Iterator<Item = Triangle> + Clone {
         let pose = self.skeleton.pose(None, 0.0);
-        let shift = Transform::IDENTITY.translated(self.origin.into());
+        let shift = Transform::IDENTITY.translated(offset.into());
         self.parts.iter().flat_map(move |part| {
             let shape = pose.shape(part, &pose.transform_of(part).then(&shift));
             let faces = part

@@ -138,5 +138,5 @@ fn the_flash_that_bake_reports_grows_by_the_bytes_of_a_texture() {
             .find_map(|word| word.parse::<u32>().ok())
             .unwrap()
     });
-    assert_eq!(large - small, 100 * 10 * 3);
+    assert_eq!(large - small, 100 * 10);
 }

@@ -4,7 +4,7 @@ mod baking;
 mod comparing;
 mod limits;
 mod manual;
-mod model_files;
+mod models;
 mod outputs;
 mod released;
 mod rendering;

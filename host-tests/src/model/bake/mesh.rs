@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow};
-use embedded_raytracer::{Color, Face, Mesh, Vec3};
+use embedded_raytracer::{Color, Face, Mesh, PaintedFace, Vec3};
 
 use crate::model::part::Uv;
 use crate::model::pose;
 use crate::model::surface::product;
 use crate::scene_file::Triple;
 
-const NO_MEMORY: &str = "there is not enough memory for so many triangles";
+const NO_MEMORY: &str = "there is not enough memory for so many triangles; try --triangles";
+const WHITE: Triple = [1.0; 3];
 
 /// A mesh in the form that the core traces.
 #[derive(Clone, Debug)]
@@ -18,40 +19,63 @@ pub struct BakedMesh {
     pub bytes: Vec<u8>,
     pub triangles: usize,
     /// Whether it has textures or vertex colours.
-    #[expect(dead_code)]
     pub is_painted: bool,
 }
 
+/// Faces that wait to be baked. They are kept plain, at half the size, until one is painted.
 #[derive(Default)]
 pub struct Faces {
-    faces: Vec<Face>,
+    plain: Vec<Face>,
+    painted: Vec<PaintedFace>,
+    capacity: usize,
     palette: Vec<Color>,
     index_of: HashMap<[u32; 3], u16>,
 }
 
 impl Faces {
-    pub fn with_capacity(count: usize) -> Result<Self> {
-        let mut faces = Self::default();
-        faces
-            .faces
-            .try_reserve_exact(count)
-            .map_err(|_| anyhow!(NO_MEMORY))?;
-        Ok(faces)
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self {
+            capacity,
+            ..Self::default()
+        }
     }
 
+    /// Adds a face whose `color` is multiplied by `tints` at its corners, and by a texture.
     pub fn push(
         &mut self,
         face: &pose::Face,
         color: Triple,
         tints: Option<[Triple; 3]>,
-        _texture: Option<(u8, [Uv; 3])>,
+        texture: Option<(u8, [Uv; 3])>,
     ) -> Result<()> {
-        let color = tints.map_or(color, |tints| product(color, tints[0]));
-        let color = (color != [1.0; 3]).then(|| self.index_of(color)).flatten();
-        self.faces.push(Face {
+        let corners = tints.map_or([color; 3], |tints| tints.map(|tint| product(color, tint)));
+        let is_even = corners[0] == corners[1] && corners[1] == corners[2];
+        let color = (is_even && corners[0] != WHITE)
+            .then(|| self.index_of(corners[0]))
+            .flatten();
+        let colors = (color.is_none() && corners != [WHITE; 3]).then(|| corners.map(Color::from));
+        let face = Face {
             corners: face.corners.map(Vec3::from),
             normals: face.normals.map(|normals| normals.map(Vec3::from)),
             color,
+        };
+        if self.painted.is_empty() {
+            if colors.is_none() && texture.is_none() {
+                reserve(&mut self.plain, self.capacity)?;
+                self.plain.push(face);
+                return Ok(());
+            }
+            reserve(&mut self.painted, self.capacity)?;
+            self.painted.extend(
+                std::mem::take(&mut self.plain)
+                    .into_iter()
+                    .map(PaintedFace::from),
+            );
+        }
+        self.painted.push(PaintedFace {
+            face,
+            colors,
+            texture,
         });
         Ok(())
     }
@@ -67,16 +91,32 @@ impl Faces {
     }
 
     pub fn bake(self) -> Result<BakedMesh> {
-        let triangles = self.faces.len();
-        let mut bytes =
-            bytemuck::try_zeroed_vec(Mesh::room(triangles)).map_err(|()| anyhow!(NO_MEMORY))?;
-        let length = Mesh::bake(&self.faces, &self.palette, &mut bytes)?.len();
+        let (triangles, is_painted) = (
+            self.plain.len() + self.painted.len(),
+            !self.painted.is_empty(),
+        );
+        let room = if is_painted {
+            Mesh::room_painted(triangles)
+        } else {
+            Mesh::room(triangles)
+        };
+        let mut bytes = bytemuck::try_zeroed_vec(room).map_err(|()| anyhow!(NO_MEMORY))?;
+        let length = match is_painted {
+            true => Mesh::bake_painted(&self.painted, &self.palette, &mut bytes)?.len(),
+            false => Mesh::bake(&self.plain, &self.palette, &mut bytes)?.len(),
+        };
         bytes.truncate(length);
         bytes.shrink_to_fit();
         Ok(BakedMesh {
             bytes,
             triangles,
-            is_painted: false,
+            is_painted,
         })
     }
+}
+
+/// The lists of a large model are the most that the command ever allocates.
+fn reserve<T>(list: &mut Vec<T>, capacity: usize) -> Result<()> {
+    list.try_reserve_exact(capacity.saturating_sub(list.len()))
+        .map_err(|_| anyhow!(NO_MEMORY))
 }

@@ -108,7 +108,7 @@ impl<'a> Plan<'a> {
 
     pub fn faces(&self, pose: &Pose) -> Result<Faces> {
         let has_colors = matches!(self.finish, Finish::Default(_));
-        let mut faces = Faces::with_capacity(self.triangle_count())?;
+        let mut faces = Faces::with_capacity(self.triangle_count());
         for ((part, shape), (index, _)) in self.parts().zip(self.shapes(pose)).zip(&self.parts) {
             let color = if has_colors {
                 self.model.surface_of(part).material.color

@@ -9,6 +9,7 @@ use image::{Pixel, RgbaImage};
 
 use super::files::Files;
 use super::wavefront::{self, numbers, split_keyword, statements};
+use crate::model::Model;
 use crate::model::part::Uv;
 use crate::model::surface::{Mask, Surface, Texture, Wrap};
 use crate::scene_file::{Color, Triple};
@@ -143,7 +144,7 @@ impl Definition {
             }
             surface.mask = Some(Mask {
                 texture,
-                cutoff: 128,
+                cutoff: Model::LEAST_OPAQUE_ALPHA,
             });
         }
         surface.texture = colors;

@@ -14,9 +14,10 @@ use crate::model::Model;
 use crate::model::part::{Part, Uv};
 use crate::model::surface::{Texture, Wrap};
 
-/// A model's textures are not shrunk below this many texels for each pixel of the picture, in all.
-/// Small ones therefore stay exactly as they were drawn.
-const TEXELS_PER_PIXEL: f32 = 1.25;
+/// A model whose textures have no more texels in use than this keeps them exactly as drawn.
+const FEW_TEXELS: u64 = 256 * 128;
+/// Other textures are shrunk to this many texels across a pixel.
+const TEXELS_PER_PIXEL: f32 = 1.0;
 /// The longest side that is kept. The core's coordinates cannot tell more texels apart.
 const LONGEST_SIDE: f32 = 4096.0;
 
@@ -73,11 +74,11 @@ impl Atlases {
                     area(packing.size)
                 })
         };
-        let texels: u64 = uses.iter().map(kept).sum();
-        let least_scale = (TEXELS_PER_PIXEL * view.pixels as f32 / texels as f32).sqrt();
+        let are_small = uses.iter().map(kept).sum::<u64>() <= FEW_TEXELS;
         let atlas = |used: &Use| {
-            let needed = view.pixels_per_unit / used.texels_per_unit(model);
-            Atlas::new(used, needed.max(least_scale).min(1.0) * share.sqrt(), share)
+            let needed = TEXELS_PER_PIXEL * view.pixels_per_unit / used.texels_per_unit(model);
+            let scale = if are_small { 1.0 } else { needed.min(1.0) };
+            Atlas::new(used, scale * share.sqrt(), share)
         };
         Self {
             all: uses.iter().map(atlas).collect(),

@@ -20,8 +20,6 @@ pub use palette::PalettePicture;
 pub struct View {
     /// Pixels that one unit of the model's length covers.
     pub pixels_per_unit: f32,
-    /// Pixels in the whole picture.
-    pub pixels: u64,
 }
 
 /// How much of a model is kept.

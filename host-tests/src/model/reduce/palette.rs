@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use color_quant::NeuQuant;
+use image::RgbImage;
 
 /// A picture in at most 256 colours.
 #[derive(Clone, Debug)]
@@ -42,6 +43,36 @@ impl PalettePicture {
             indices: indices.collect(),
             palette,
         }
+    }
+
+    /// The same picture, if it has at most 256 colours.
+    pub fn exactly(picture: &RgbImage) -> Option<Self> {
+        let (mut index_of, mut palette) = (HashMap::new(), Vec::new());
+        let mut indices = Vec::new();
+        for run in picture.as_chunks::<3>().0.chunk_by(|a, b| a == b) {
+            let next = index_of.len();
+            let index = *index_of.entry(run[0]).or_insert_with(|| {
+                palette.extend(run[0]);
+                next
+            });
+            indices.resize(indices.len() + run.len(), u8::try_from(index).ok()?);
+        }
+        Some(Self {
+            width: picture.width(),
+            indices,
+            palette,
+        })
+    }
+
+    pub fn to_rgb(&self) -> RgbImage {
+        let color = |x, y| {
+            self.palette.as_chunks().0[usize::from(self.indices[(y * self.width + x) as usize])]
+        };
+        RgbImage::from_fn(self.width, self.height(), |x, y| image::Rgb(color(x, y)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.indices.len() + self.palette.len()
     }
 
     pub fn height(&self) -> u32 {

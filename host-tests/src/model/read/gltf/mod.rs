@@ -70,6 +70,12 @@ pub fn parse(bytes: Vec<u8>, files: &mut Files) -> Result<Model> {
             None => parts.push(part),
         }
     }
+    // One side is glTF's default, so it is a choice only in a file that has both kinds.
+    let is_double_sided = |material: &gltf::json::Material| material.double_sided;
+    let all = &source.root.materials;
+    if all.iter().any(is_double_sided) && !all.iter().all(is_double_sided) {
+        files.omit("the hiding of one-sided faces from behind");
+    }
     parts.retain(|part| !part.triangles.is_empty());
     Ok(Model {
         parts,

@@ -62,6 +62,7 @@ fn every_spelling_of_an_obj_triangle_gives_that_triangle() {
         "vt 0 0\nvn 0 0 1\nf 1/1/1 2/-1/-1 3/1/1\n",
         "f\t1  2\t3 # a comment\n",
         "f 1 2 \\\n 3\n",
+        "vn -nan(ind) -1.#IND00 nan\nf 1//1 2//1 3//1\n",
         "mtllib missing.mtl\nusemtl\no thing\ng part\ns off\nl 1 2\nf 1 2 3\n",
         "f 1 2 3\nf 1 1 2\nv 2 0 0\nf 1 2 4\n",
     ];
@@ -133,6 +134,10 @@ fn every_spelling_of_an_stl_triangle_gives_that_triangle() {
             .replace("normal 0 0 0", "normal nan -1.#IND nan")
             .into_bytes(),
         format!("\u{feff}\n  solid empty\nendsolid\n{plain}").into_bytes(),
+        plain.replace("endsolid part", "end solid").into_bytes(),
+        format!("{plain}\x1a").into_bytes(),
+        format!("{plain}\0\0").into_bytes(),
+        binary_stl("written to a pipe", 0, &[CORNERS]),
         binary_stl("made by a tool", 1, &[CORNERS]),
         binary_stl("solid part\n", 1, &[CORNERS]),
         binary_stl("solid part", 2, &[CORNERS, [[1.0; 3]; 3]]),
