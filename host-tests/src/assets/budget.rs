@@ -77,8 +77,9 @@ pub fn bake(
         );
         // Aim lower each time, since a coarser mesh takes more bytes for each triangle.
         room *= 1.0 - 0.01 * attempt as f64;
-        // Each has a right to half of the room, and gets what the other does not need.
-        let for_textures = textures.min((room / 2.0).max(room - geometry));
+        // Each has a right to its share of the room, and gets what the other does not need.
+        let share = if sizes.flipbooks > 0 { 0.2 } else { 0.5 };
+        let for_textures = textures.min((room * share).max(room - geometry));
         for (job, detail) in jobs.iter().zip(&mut details) {
             let models = baked
                 .iter()

@@ -117,8 +117,8 @@ fn a_model_or_texture_that_is_used_twice_is_stored_once() {
     let sandbox = sandbox_with_assets();
     sandbox.write("few.toml", everything_with(""));
     let rust = String::from_utf8(sandbox.run("bake few.toml -o -")).unwrap();
-    // The model, the picture, and the torus with its cut face.
-    assert_eq!(rust.matches(": &[u8] =").count(), 4);
+    // The model, the picture and its palette, and the torus with its cut face.
+    assert_eq!(rust.matches(": &[u8] =").count(), 5);
 }
 
 #[test]

@@ -40,8 +40,8 @@ fn pages() -> Vec<Page> {
 #[test]
 fn every_rust_snippet_compiles_and_runs() {
     let sandbox = Sandbox::new();
-    sandbox.write("square.obj", SQUARE_OBJ);
-    sandbox.run("bake square.obj -o baked.rs");
+    sandbox.write("square.glb", crate::models::walking_glb());
+    sandbox.run("bake square.glb -o baked.rs");
     let baked = format!("\n#[path = {:?}] mod ", sandbox.path("baked.rs"));
 
     let (mut library, mut all_rust) = (String::new(), String::new());

@@ -13,6 +13,9 @@ use crate::scene_file::Triple;
 /// How far a blend of vertex colours may be from a texel, in steps of 8-bit sRGB: half a step of
 /// red or blue on an RGB565 panel.
 const TOLERANCE: u8 = 4;
+/// The same for a model that is to be simplified. Its colours then blend where faces merge, while
+/// its texture coordinates would stray into the palette's other colours.
+const TOLERANCE_IF_SIMPLIFIED: u8 = 32;
 
 /// What can stand in for the texture on one face.
 #[derive(Clone, Copy)]
@@ -24,7 +27,12 @@ enum Fit {
 
 /// A face that shows one colour always gets that. Blends are not exact, so they are used only where
 /// that does away with a whole texture.
-pub fn replace_textures(model: &mut Model) {
+pub fn replace_textures(model: &mut Model, will_be_simplified: bool) {
+    let tolerance = if will_be_simplified {
+        TOLERANCE_IF_SIMPLIFIED
+    } else {
+        TOLERANCE
+    };
     let texture_of = |part: &Part| {
         let texture = Surface::among(&model.surfaces, part.surface)
             .texture
@@ -36,8 +44,18 @@ pub fn replace_textures(model: &mut Model) {
     for part in &model.parts {
         fits.push(texture_of(part).map(|texture| {
             let may_blend = blends_will_do.entry(texture.identity()).or_insert(true);
+            let keeps_texture = will_be_simplified && is_finely_divided(texture, part);
             let fit_of = |&triangle: &[u32; 3]| {
-                let fit = fit(texture, part, triangle, *may_blend, &mut inspector);
+                let fit = match keeps_texture {
+                    true => Fit::Nothing,
+                    false => fit(
+                        texture,
+                        part,
+                        triangle,
+                        may_blend.then_some(tolerance),
+                        &mut inspector,
+                    ),
+                };
                 *may_blend &= !matches!(fit, Fit::Nothing);
                 fit
             };
@@ -60,11 +78,26 @@ pub fn replace_textures(model: &mut Model) {
     model.parts.retain(|part| !part.triangles.is_empty());
 }
 
+/// Whether the faces cut a real picture into pieces of a few texels, as those of a scan do. Each
+/// piece is then near a blend, but the picture would be lost with the vertices.
+fn is_finely_divided(texture: &Texture, part: &Part) -> bool {
+    const MANY_FACES: usize = 2000;
+    const FEW_TEXELS: f32 = 16.0;
+    let footprints = part
+        .triangles
+        .iter()
+        .map(|&triangle| Footprint::new(texture, part.uvs(triangle), 1.0));
+    let small =
+        footprints.filter(|footprint| footprint.area() > 0.0 && footprint.span() < FEW_TEXELS);
+    small.count() > MANY_FACES.max(part.triangles.len() / 2)
+}
+
+/// It tries a blend only if there is a `tolerance`.
 fn fit(
     texture: &Texture,
     part: &Part,
     triangle: [u32; 3],
-    may_blend: bool,
+    tolerance: Option<u8>,
     inspector: &mut Inspector,
 ) -> Fit {
     let footprint = Footprint::new(texture, part.uvs(triangle), 1.0);
@@ -76,9 +109,9 @@ fn fit(
     }
     // The product of two blends is not a blend.
     let tints = triangle.map(|index| part.vertices.colors.get(index as usize));
-    if !may_blend || tints[0] != tints[1] || tints[1] != tints[2] {
+    let Some(tolerance) = tolerance.filter(|_| tints[0] == tints[1] && tints[1] == tints[2]) else {
         return Fit::Nothing;
-    }
+    };
     let corners = footprint.0.map(|corner| {
         let within = |axis: usize| {
             let cells = footprint.cells(axis);
@@ -89,8 +122,8 @@ fn fit(
     });
     let is_near = |at, [rgb @ .., _]: [u8; 4]| {
         let weights = footprint.weights_at(at);
-        let low = linear(rgb.map(|code| code.saturating_sub(TOLERANCE)));
-        let high = linear(rgb.map(|code| code.saturating_add(TOLERANCE)));
+        let low = linear(rgb.map(|code| code.saturating_sub(tolerance)));
+        let high = linear(rgb.map(|code| code.saturating_add(tolerance)));
         (0..3).all(|channel| {
             let blend: f32 = (0..3)
                 .map(|corner| corners[corner][channel] * weights[corner])

@@ -55,7 +55,7 @@ pub fn reduce(
             part.vertices.uvs = Vec::new();
         }
     }
-    colors::replace_textures(model);
+    colors::replace_textures(model, model.triangle_count() > detail.triangles);
     simplify::simplify(model, detail.triangles)?;
     tiling::split_wide_faces(model)?;
     Ok(Atlases::new(model, view, detail.texels))

@@ -6,8 +6,8 @@
 use anyhow::{Result, ensure};
 use embedded_raytracer::Vec3;
 use optimesh::simplifier::{
-    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_PROTECT, SimplifyTarget,
-    VertexData, simplify_sloppy, simplify_with_attributes,
+    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_SPARSE, SIMPLIFY_VERTEX_LOCK,
+    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_sloppy, simplify_with_attributes,
 };
 use rayon::prelude::*;
 
@@ -38,7 +38,8 @@ pub fn simplify(model: &mut Model, most: usize) -> Result<()> {
         return Ok(());
     }
     let pose = model.skeleton.pose(None, 0.0);
-    let welded = Welded::new(model, &pose);
+    let mut welded = Welded::new(model, &pose);
+    welded.thin_out(most)?;
     let triangles = welded.collapsed(most);
     ensure!(
         !triangles.is_empty(),
@@ -156,13 +157,54 @@ impl Welded {
         }
     }
 
-    /// At most `most` triangles, by the gentlest of three ways that gets there.
-    fn collapsed(&self, most: usize) -> Vec<[u32; 3]> {
-        let vertices = VertexData {
+    fn vertex_data(&self) -> VertexData<'_> {
+        VertexData {
             positions: self.positions.as_flattened(),
             count: self.positions.len(),
             stride: size_of::<Triple>(),
-        };
+        }
+    }
+
+    /// Merges the near vertices of a very large model, which takes a fraction of the time and the
+    /// memory that collapsing its edges does.
+    fn thin_out(&mut self, most: usize) -> Result<()> {
+        const PLENTY: usize = 400_000;
+        const BYTES_PER_COLLAPSED_TRIANGLE: usize = 256;
+        let wanted = PLENTY.max(8 * most);
+        if self.triangles.len() > 2 * wanted {
+            let locks: Vec<_> = self
+                .seams
+                .iter()
+                .map(|&seam| if seam == 0 { 0 } else { SIMPLIFY_VERTEX_LOCK })
+                .collect();
+            let mut kept = vec![[0; 3]; self.triangles.len()];
+            let (indices, vertices) = (self.triangles.as_flattened(), self.vertex_data());
+            let (count, _) = simplify_sloppy(
+                kept.as_flattened_mut(),
+                indices,
+                &vertices,
+                Some(&locks),
+                3 * wanted,
+                f32::MAX,
+            );
+            if count / 3 > most {
+                self.triangles = kept[..count / 3].to_vec();
+            }
+        }
+        // The library aborts if it gets no memory, so ask first.
+        let is_room = Vec::<u8>::new()
+            .try_reserve_exact(BYTES_PER_COLLAPSED_TRIANGLE * self.triangles.len())
+            .is_ok();
+        ensure!(
+            is_room,
+            "there is not enough memory to simplify it to as many as {most} triangles"
+        );
+        Ok(())
+    }
+
+    /// At most `most` triangles, by the gentlest of three ways that gets there.
+    fn collapsed(&self, most: usize) -> Vec<[u32; 3]> {
+        let vertices = self.vertex_data();
         let weights = if self.attributes.is_empty() {
             &[][..]
         } else {
@@ -185,7 +227,7 @@ impl Welded {
             let target = SimplifyTarget {
                 target_index_count: 3 * most,
                 target_error,
-                options: SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
+                options: SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE | SIMPLIFY_SPARSE,
             };
             let (count, _) = simplify_with_attributes(
                 kept.as_flattened_mut(),

@@ -28,6 +28,13 @@ background = { color = '#406080' }
 camera = { position = [0, 0, 9], look_at = [0, 0, 0], orthographic = 4 }
 ";
 
+/// A GLB file with a clip called "walk".
+pub fn walking_glb() -> Vec<u8> {
+    let mut file = writer::Gltf::square();
+    file.clip("walk", 0, "translation", "LINEAR", &[[0.0; 3], [1.0; 3]]);
+    file.glb()
+}
+
 /// A picture of [`UNLIT`] in each number type.
 struct Seen([RgbImage; 2]);
 

@@ -103,6 +103,26 @@ fn a_simplified_ball_keeps_its_outline_and_its_colours() {
 }
 
 #[test]
+fn a_model_with_a_face_for_each_texel_keeps_its_texture_when_simplified() {
+    let (sandbox, (positions, uvs, indices)) = (Sandbox::new(), ball(64));
+    let stripes = picture(64, ImageFormat::Png, |_, y| {
+        [255 * (y % 2) as u8, 0, 0, 255]
+    });
+    sandbox.write(
+        "a.glb",
+        Gltf::mesh(&positions, &indices)
+            .with_texture(&stripes, &uvs)
+            .glb(),
+    );
+    assert!(!sandbox.notes("bake a.glb -o a.rs").contains("texture"));
+    assert!(
+        sandbox
+            .notes("bake a.glb --triangles 200 -o a.rs")
+            .contains("textures of 64×64")
+    );
+}
+
+#[test]
 fn a_budget_of_flash_is_met_and_not_wasted() {
     let (sandbox, (positions, uvs, indices)) = (Sandbox::new(), ball(32));
     let mut file =
