@@ -15,8 +15,8 @@ use crate::stage::Stage;
 /// A scene as Rust.
 #[derive(Clone, Debug)]
 pub struct Baked {
-    /// A module that needs no other file. It has `N`, the number type; `SCENE`; and `SceneStorage`,
-    /// which has room to prepare it. It also works with `include!`.
+    /// A module that needs no other file. It has `N`, the number type; `SCENE`; and `SceneStorage`
+    /// and `SceneAnimation`, which have room to prepare it. It also works with `include!`.
     pub rust: String,
     /// The flash that the scene's data takes, without the renderer's code.
     pub flash_bytes: usize,
@@ -44,10 +44,8 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
         .iter()
         .filter(|object| object.is_textured())
         .count();
-    let storage =
-        format!("pub type SceneStorage = Storage<'static, N, {objects}, {lights}, {details}>;\n");
 
-    let mut types = BTreeSet::from_iter(types_in(number).chain(["Storage"]));
+    let mut types = BTreeSet::from_iter(types_in(number).chain(["Animation", "Storage"]));
     let mut flash_bytes = size_of_val(&lowered.scene)
         + objects * size_of::<Object<N>>()
         + lights * size_of::<Light>()
@@ -72,7 +70,11 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
          /// The number type that the scene is traced in.\n\
          pub type N = {number};\n\n\
          /// Room to prepare a frame of [`SCENE`].\n\
-         {storage}"
+         #[allow(dead_code)]\n\
+         pub type SceneStorage = Storage<'static, N, {objects}, {lights}, {details}>;\n\n\
+         /// Room for two frames, to redraw only what changes from one to the next.\n\
+         #[allow(dead_code)]\n\
+         pub type SceneAnimation = Animation<'static, N, {objects}, {lights}>;\n"
     );
     for item in &items {
         write_item(&mut rust, item)?;
@@ -109,6 +111,10 @@ fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt:
             {
                 // A quarter turn has numbers that clippy takes for a careless 1/√2.
                 writeln!(out, "#[allow(clippy::approx_constant)]")?;
+            }
+            if type_name.contains("usize") {
+                // Firmware need not move every object that has a name.
+                writeln!(out, "#[allow(dead_code)]")?;
             }
             writeln!(out, "pub {kind} {name}: {type_name} = {rust};")
         }

@@ -91,11 +91,14 @@ impl<'a> Listing<'a> {
         self.items
     }
 
+    /// Whether an item has the identifier that `wanted` would make.
+    pub fn has(&self, wanted: &str) -> bool {
+        self.names.contains(&identifier(wanted))
+    }
+
     /// Returns an identifier like `wanted`, which must start with a letter, that no other item has.
     fn add(&mut self, wanted: &str, doc: String, content: Content<'a>) -> String {
-        let words = wanted.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let mut name = words.join("_").to_ascii_uppercase();
+        let mut name = identifier(wanted);
         while !self.names.insert(name.clone()) {
             name = format!("{name}_{}", self.items.len());
         }
@@ -106,4 +109,10 @@ impl<'a> Listing<'a> {
         });
         name
     }
+}
+
+fn identifier(text: &str) -> String {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.join("_").to_ascii_uppercase()
 }

@@ -8,6 +8,7 @@ mod groups;
 mod listing;
 mod materials;
 mod models;
+mod names;
 mod objects;
 mod pictures;
 
@@ -34,6 +35,8 @@ pub struct Lowered<'a, N: Number> {
     shot: Option<Shot>,
     /// Those of the models that have clips.
     rigs: Vec<Code<Rig<'a, N>>>,
+    /// The constants of the objects that have names.
+    names: Vec<String>,
     listing: Listing<'a>,
     /// For each of the scene's objects, its index in the file.
     origins: Vec<usize>,
@@ -80,16 +83,22 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         materials: HashMap::new(),
         models: models::Listed::default(),
     };
+<<<<<<< HEAD
+    let (origins, objects): (Vec<_>, _) = lowering.objects()?.into_iter().unzip();
+    let background = lowering.background();
+=======
     let (origins, objects) = lowering.objects()?.into_iter().unzip();
     let background = match &file.background {
         &file::Background::Solid { color } => code!(Background::Solid(color)),
         &file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
         file::Background::Panorama { image } => lowering.panorama(image),
     };
+>>>>>>> 33174da4e20325d6f4212798170e3cb53eb0d130
     let mut listing = lowering.listing;
     let objects = Code::array(objects, arena);
     let type_name = format!("[Object<N>; {}]", objects.value.len());
     let objects = listing.value(STATIC, "OBJECTS", &type_name, "The objects.", objects);
+    let names = names::list(stage.document(), &origins, &mut listing)?;
 
     let mut scene = code!(Scene::new(
         camera,
@@ -121,6 +130,7 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         shot,
         scene: scene.value,
         rigs: lowering.models.rigs,
+        names,
         listing,
         origins,
         stage,
@@ -128,11 +138,13 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
 }
 
 impl<'a, N: Number> Lowered<'a, N> {
-    /// The items that make `SCENE`, the rigs, and `SHOT` in photo mode, given a type alias `N`.
+    /// The items that make `SCENE`, the rigs, the names and `SHOT` in photo mode, given a type alias `N`.
     pub fn into_items(self) -> Vec<Item<'a>> {
         let rigs = self.rigs.iter().map(|rig| rig.rust.as_str());
-        self.listing
-            .needed_by(&Vec::from_iter(rigs.chain(["SCENE", "SHOT"])))
+        self.listing.needed_by(&Vec::from_iter(
+            rigs.chain(self.names.iter().map(String::as_str))
+                .chain(["SCENE", "SHOT"]),
+        ))
     }
 
     /// Has the core check the scene and prepare a frame of it in `arena`, at `moment`.

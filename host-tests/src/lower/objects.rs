@@ -16,6 +16,7 @@ pub(super) type Numbered<'a, N> = (usize, Code<Object<'a, N>>);
 
 impl<'a, N: Number> Lowering<'a, N> {
     /// The objects in the file's order, followed by any groups that have replaced some of them.
+    /// An object with a name stays by itself, so that it can be moved.
     pub(super) fn objects(&mut self) -> Result<Vec<Numbered<'a, N>>> {
         let count = self.stage.scene().objects.len();
         let mut objects: Vec<_> = (0..count)
@@ -96,7 +97,9 @@ impl<'a, N: Number> Lowering<'a, N> {
                 .iter()
                 .filter_map(|&(index, ref object)| match scene.objects[index].shape {
                     Shape::Sphere { center, radius }
-                        if Group::accepts(&object.value) && !is_lamp(index) =>
+                        if Group::accepts(&object.value)
+                            && scene.objects[index].name.is_none()
+                            && !is_lamp(index) =>
                     {
                         Some(Candidate {
                             index,
@@ -121,6 +124,7 @@ impl<'a, N: Number> Lowering<'a, N> {
         {
             if let (Shape::Box { min, max }, false, Some(material)) =
                 (&object.shape, object.is_made(), scene.material_of(object))
+                && object.name.is_none()
                 && let finish = without_color(material)
                 && finish.leaves_color_open()
                 && finish.transmit == 0.0
