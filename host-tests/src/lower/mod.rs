@@ -83,17 +83,12 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
         materials: HashMap::new(),
         models: models::Listed::default(),
     };
-<<<<<<< HEAD
     let (origins, objects): (Vec<_>, _) = lowering.objects()?.into_iter().unzip();
-    let background = lowering.background();
-=======
-    let (origins, objects) = lowering.objects()?.into_iter().unzip();
     let background = match &file.background {
         &file::Background::Solid { color } => code!(Background::Solid(color)),
         &file::Background::Gradient { bottom, top } => code!(Background::gradient(bottom, top)),
         file::Background::Panorama { image } => lowering.panorama(image),
     };
->>>>>>> 33174da4e20325d6f4212798170e3cb53eb0d130
     let mut listing = lowering.listing;
     let objects = Code::array(objects, arena);
     let type_name = format!("[Object<N>; {}]", objects.value.len());
