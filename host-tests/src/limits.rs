@@ -53,8 +53,8 @@ pub const PATHS: u64 = 4096;
 /// Lines and curves in one extrusion or text.
 pub const PATH_SEGMENTS: u64 = 100_000;
 
-/// Corners of the polygons that those are divided into, with one wherever a path crosses itself.
-pub const OUTLINE_CORNERS: u64 = 250_000;
+/// Corners of the polygons that those are divided into, with those of their bevels.
+pub const OUTLINE_CORNERS: u64 = 400_000;
 
 /// Bytes in a font file.
 pub const FONT_FILE_BYTES: u64 = 128 << 20;

@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, Region};
 use super::extrude::extrude;
 use super::round;
 use super::solid::Solid;
 use super::tolerance::{Ball, Tolerance};
+use crate::limits;
 
 pub enum Blueprint {
     Torus {
@@ -113,13 +114,15 @@ fn extrude_drawing(
     bevel: f64,
     tolerance: Tolerance,
 ) -> Result<Vec<Solid>> {
-    let (mut solids, mut has_front) = (Vec::new(), false);
+    let (mut solids, mut corners, mut has_front) = (Vec::new(), 0, false);
     for (material, region) in drawing.regions(tolerance)? {
         let insets = if bevel > 0.0 {
             region.insets(bevel, tolerance)
         } else {
             Vec::new()
         };
+        corners += insets.iter().chain([&region]).map(Region::corner_count).sum::<u64>();
+        limits::check(corners, "or more corners in its outlines and bevels", limits::OUTLINE_CORNERS)?;
         has_front |= insets.last().is_none_or(|inset| !inset.is_empty());
         solids.push(extrude(&region, &insets, depth, bevel, tolerance)?.with_material(material));
     }

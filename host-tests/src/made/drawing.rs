@@ -125,10 +125,7 @@ impl Drawing {
         let mut corners = 0;
         for layer in self.layers.iter().rev() {
             let polygons = fill(layer, tolerance, unit);
-            corners += polygons
-                .iter()
-                .map(|polygon| polygon.len() as u64)
-                .sum::<u64>();
+            corners += corner_count(&polygons);
             limits::check(
                 corners,
                 "or more corners in its outlines",
@@ -162,6 +159,10 @@ impl Drawing {
 impl Region {
     pub fn is_empty(&self) -> bool {
         self.polygons.is_empty()
+    }
+
+    pub fn corner_count(&self) -> u64 {
+        corner_count(&self.polygons)
     }
 
     /// The contour lines of a bevel, evenly spaced: the last is its upper edge. One is enough unless
@@ -207,6 +208,10 @@ impl Region {
     pub fn unit(&self) -> f64 {
         self.unit
     }
+}
+
+fn corner_count(polygons: &Paths64) -> u64 {
+    polygons.iter().map(|polygon| polygon.len() as u64).sum()
 }
 
 fn union_of(rectangles: impl Iterator<Item = Rect>) -> Option<Rect> {
