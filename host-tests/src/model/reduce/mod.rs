@@ -3,6 +3,7 @@
 mod atlas;
 mod colors;
 mod footprint;
+mod keyframes;
 mod mask;
 mod packing;
 mod palette;
@@ -13,6 +14,7 @@ use anyhow::Result;
 
 use super::Model;
 pub use atlas::Atlases;
+pub use keyframes::thinned;
 pub use palette::PalettePicture;
 
 /// How large a model appears in the picture, at most.

@@ -145,5 +145,12 @@ fn changes_anything(channel: &mut Channel, rest: &Node) -> bool {
     }
     channel.times = vec![0.0];
     channel.values.truncate(rest.len());
-    !is_same(&channel.values, &rest)
+    // A quaternion and its negative are the same rotation.
+    let is_negated = || {
+        is_same(
+            &channel.values,
+            &Vec::from_iter(rest.iter().map(|part| -part)),
+        )
+    };
+    !(is_same(&channel.values, &rest) || channel.property == Property::Rotation && is_negated())
 }

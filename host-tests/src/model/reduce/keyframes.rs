@@ -1,0 +1,100 @@
+//! Leaving out keyframes that their neighbours imply. Exporters write one for every frame.
+
+use embedded_raytracer::{Interpolation, Quaternion};
+
+use crate::model::skeleton::{Channel, Property};
+
+/// How far a number of a quaternion may be off, which is a sixteenth of a degree; or another
+/// number, as a share of the range that its channel covers.
+const TOLERANCE: f32 = 1.0 / 2000.0;
+/// The most keyframes in a row that are left out. It keeps the time linear.
+const LONGEST_GAP: usize = 15;
+
+pub fn thinned(channel: &Channel) -> Channel {
+    let (times, width) = (&channel.times, channel.values.len() / channel.times.len());
+    if channel.interpolation != Interpolation::Linear {
+        return channel.clone();
+    }
+    let value = |key: usize| &channel.values[key * width..][..width];
+    let is_rotation = channel.property == Property::Rotation;
+    let range = (0..times.len())
+        .map(|key| distance(value(key), value(0)))
+        .fold(0.0, f32::max);
+    let is_implied = |key: usize, first: usize, last: usize| {
+        let share = (times[key] - times[first]) / (times[last] - times[first]);
+        let [from, to] = [first, last]
+            .map(|key| [0, 1, 2, 3].map(|index| *value(key).get(index).unwrap_or(&0.0)));
+        let error = if is_rotation {
+            let between: [f32; 4] = Quaternion::from(from).slerp(to.into(), share).into();
+            distance(value(key), &between).min(distance(value(key), &between.map(|part| -part)))
+        } else {
+            distance(
+                value(key),
+                &[0, 1, 2].map(|index| from[index] + (to[index] - from[index]) * share),
+            ) / range
+        };
+        share.is_finite() && error <= TOLERANCE
+    };
+    let (mut kept, mut first) = (vec![0], 0);
+    for key in 1..times.len() {
+        let next = key + 1;
+        if next == times.len()
+            || key - first > LONGEST_GAP
+            || !(first + 1..next).all(|key| is_implied(key, first, next))
+        {
+            kept.push(key);
+            first = key;
+        }
+    }
+    Channel {
+        times: kept.iter().map(|&key| times[key]).collect(),
+        values: kept.iter().flat_map(|&key| value(key)).copied().collect(),
+        ..*channel
+    }
+}
+
+fn distance(a: &[f32], b: &[f32]) -> f32 {
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b).abs())
+        .fold(0.0, f32::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use embedded_raytracer::Vec3;
+
+    use super::*;
+
+    fn times_kept(property: Property, values: Vec<f32>) -> Vec<f32> {
+        let times = (0..5).map(|key| key as f32).collect();
+        thinned(&Channel {
+            node: 0,
+            property,
+            interpolation: Interpolation::Linear,
+            times,
+            values,
+        })
+        .times
+    }
+
+    #[test]
+    fn only_the_ends_and_the_turning_point_of_a_bounce_are_kept() {
+        let heights = [0.0, 1.0, 2.0, 1.0, 0.0].map(|y| [7.0, y, 0.0]);
+        assert_eq!(
+            times_kept(Property::Translation, heights.concat()),
+            [0.0, 2.0, 4.0]
+        );
+    }
+
+    #[test]
+    fn a_steady_turn_keeps_enough_keyframes_not_to_take_the_short_way_back() {
+        let turns = |step: f32| {
+            [0.0, 1.0, 2.0, 3.0, 4.0]
+                .map(|key| <[f32; 4]>::from(Quaternion::about(Vec3::Y, key * step)))
+                .concat()
+        };
+        assert_eq!(times_kept(Property::Rotation, turns(20.0)), [0.0, 4.0]);
+        assert_eq!(times_kept(Property::Rotation, turns(80.0)), [0.0, 2.0, 4.0]);
+    }
+}
