@@ -1,6 +1,7 @@
-//! Which objects may shade which, found once for a frame.
+//! Which objects may shade or mirror which, found once for a frame.
 
 use super::{Placed, Set};
+use crate::bvh::{Bounds, Link, Node};
 use crate::light::Emitter;
 use crate::math::{Number, Plane, Scalar};
 use crate::shape::{Instance, Kind};
@@ -29,7 +30,24 @@ pub fn find<N: Number>(objects: &mut [Placed<'_, N>], lights: &[Emitter<N>]) {
                 }
             }
         }
-        objects[receiver].blockers = sets;
+        (objects[receiver].blockers, objects[receiver].beyond) = (sets, [[Set::ALL; 2]; 3]);
+    }
+}
+
+/// Fills in which objects lie beyond which, from their `leaves`.
+#[inline(never)]
+pub fn find_beyond<N: Number>(objects: &mut [Placed<'_, N>], leaves: &[Node]) {
+    for own in leaves.iter().filter(|_| leaves.len() <= Set::CAPACITY) {
+        let mut beyond = [[Set::NONE; 2]; 3];
+        for other in leaves.iter().filter(|other| !core::ptr::eq(*other, own)) {
+            let (a, b) = (Bounds::of(own), Bounds::of(other));
+            for (axis, [up, down]) in beyond.iter_mut().enumerate() {
+                let (gap, reach) = (b.center[axis] - a.center[axis], a.half[axis] + b.half[axis]);
+                up.0 |= u32::from(gap >= -reach) << Link::leaf(other);
+                down.0 |= u32::from(gap <= reach) << Link::leaf(other);
+            }
+        }
+        objects[Link::leaf(own) as usize].beyond = beyond;
     }
 }
 

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 use core::ptr;
 
 use crate::material::Bsdf;
-use crate::math::{Number, Rgb, Side};
+use crate::math::{Number, Rgb, Scalar, Side, Vector};
 use crate::shape::{Instance, Kind, Nothing, Primitive};
 
 /// Some of a frame's objects, as the bits of a word. In a frame with too many for that, any bit
@@ -40,6 +40,8 @@ pub struct Placed<'a, N: Number> {
     pub mapping: u32,
     /// The other objects that may cast a shadow on it. Every fourth light shares a set.
     pub blockers: [Set; 4],
+    /// For each axis, the other objects that a ray from it may meet on its way up and down that axis.
+    pub beyond: [[Set; 2]; 3],
     pub albedo: Rgb<N::Level>,
     pub bsdf: Bsdf<N>,
     /// Where surfaces coincide, the greater shows: opaque before glass, then smaller before larger.
@@ -56,6 +58,7 @@ impl<N: Number> Placed<'_, N> {
         index: 0,
         mapping: 0,
         blockers: [Set::NONE; 4],
+        beyond: [[Set::NONE; 2]; 3],
         albedo: Rgb::BLACK,
         bsdf: Bsdf::BLACK,
         rank: 0,
@@ -64,6 +67,13 @@ impl<N: Number> Placed<'_, N> {
     #[inline(always)]
     pub fn blockers_of(&self, light: usize) -> Set {
         self.blockers[light % 4]
+    }
+
+    /// The other objects that a ray from it in this direction may meet.
+    #[inline(always)]
+    pub fn ahead(&self, direction: Vector<N::Unit>) -> Set {
+        let Vector { x, y, z } = direction.map(|c| usize::from(c.is_negative()));
+        Set(self.beyond[0][x].0 & self.beyond[1][y].0 & self.beyond[2][z].0)
     }
 
     /// Whether a ray that leaves on this side can meet the object again.

@@ -93,7 +93,7 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
             &setting.space,
             [image.width, image.height].map(|pixels| (pixels * image.samples) as i32),
         );
-        (setting.seam, setting.is_busy) = (Scalar::ZERO, objects.len() > 6);
+        (setting.seam, setting.is_busy) = (Scalar::ZERO, false);
         let mut mappings = (1..).zip(self.mappings.iter_mut());
         for (index, (object, slot)) in objects.iter().zip(placed.iter_mut()).enumerate() {
             slot.index = index as u32;
@@ -121,6 +121,7 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
         setting.everything = Set(u32::MAX.unbounded_shr(32u32.saturating_sub(placed.len() as u32)));
         setting.top_level.list(placed, self.nodes, reach);
         blockers::find(placed, emitters);
+        blockers::find_beyond(placed, &self.nodes[..objects.len()]);
         Ok(())
     }
 }
@@ -298,6 +299,10 @@ fn place<'a, N: Number>(
         }
     };
     setting.seam = setting.seam.max(instance.seam);
-    setting.is_busy |= matches!(fit.kind, Kind::Mesh | Kind::Group | Kind::Any);
+    setting.is_busy |= slot.index >= 6
+        || matches!(
+            fit.kind,
+            Kind::Convex | Kind::Mesh | Kind::Group | Kind::Any
+        );
     Ok(())
 }

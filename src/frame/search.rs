@@ -1,7 +1,7 @@
 //! What a ray meets, among all the objects.
 
 use super::{Frame, Placed, Set};
-use crate::math::{Number, Side};
+use crate::math::{Number, Ray, Side, Sphere};
 use crate::ray::{Crossing, Query, Wanted};
 use crate::shape::{Kind, hit_sphere};
 
@@ -25,34 +25,57 @@ impl<N: Number> Placed<'_, N> {
     #[inline(never)]
     pub fn hit(&self, node: u32, query: &Query<N>) -> Option<Crossing<N>> {
         let instance = &self.instance;
-        match instance.kind {
-            Kind::Sphere => return hit_sphere(&instance.bounds, instance.slack, query),
-            Kind::Flat | Kind::Plane => {}
-            _ => {
-                let (along, gap) = query.ray.closest_approach(instance.bounds.center);
-                // The gap is as rough as the way there is long.
-                let gap = gap.map(|c| (c.abs() - along.abs().halved(N::PRECISION)).max(N::ZERO));
-                if along + instance.bounds.radius < query.near || !instance.bounds.holds(gap) {
-                    return None;
-                }
-            }
+        if instance.kind == Kind::Sphere {
+            return hit_sphere(&instance.bounds, instance.slack, query);
         }
-        self.primitive.hit(instance, node, query)
+        let is_flat = matches!(instance.kind, Kind::Flat | Kind::Plane);
+        (is_flat || may_meet(&instance.bounds, &query.ray, query.near))
+            .then(|| self.primitive.hit(instance, node, query))?
     }
 }
 
-impl<'f, N: Number> Hit<'f, N> {
-    /// Takes the place of `best` if it hides that, and then ends the search a little beyond.
-    #[inline(always)]
-    pub(super) fn challenge(self, best: &mut Option<Self>, query: &mut Query<N>) {
-        let slack = self.object.instance.slack;
-        if best.is_none_or(|best| self.hides(&best)) {
-            query.far =
-                self.crossing.distance + self.crossing.distance.abs().halved(6) + slack.times(4);
-            *best = Some(self);
+impl<'f, N: Number> Placed<'f, N> {
+    /// Makes its hit the `best` if it has one that hides that, and then ends the search a little
+    /// beyond. Returns whether the search is over.
+    #[inline(never)]
+    pub(super) fn challenge(&'f self, query: &mut Query<N>, best: &mut Option<Hit<'f, N>>) -> bool {
+        let crossing = match self.instance.kind {
+            Kind::Sphere => hit_sphere(&self.instance.bounds, self.instance.slack, query),
+            Kind::Flat | Kind::Plane => self.primitive.hit(&self.instance, 0, query),
+            _ => self.hit(0, query),
+        };
+        let Some(crossing) = crossing else {
+            return false;
+        };
+        if best.as_ref().is_none_or(|best| {
+            Hit {
+                object: self,
+                crossing,
+            }
+            .hides(best)
+        }) {
+            query.far = crossing.distance
+                + crossing.distance.abs().halved(6)
+                + self.instance.slack.times(4);
+            *best = Some(Hit {
+                object: self,
+                crossing,
+            });
         }
+        query.wanted == Wanted::Any
     }
+}
 
+/// Whether a ray may meet what lies in a ball.
+#[inline(always)]
+fn may_meet<N: Number>(bounds: &Sphere<N>, ray: &Ray<N>, near: N) -> bool {
+    let to_center = bounds.center - ray.origin;
+    let along = N::along(to_center, ray.direction);
+    !(along + bounds.radius - near).is_negative()
+        && bounds.holds(to_center - ray.direction.with_length(along))
+}
+
+impl<'f, N: Number> Hit<'f, N> {
     #[inline(never)]
     pub fn hides(&self, other: &Self) -> bool {
         let slack = self.object.instance.slack + other.object.instance.slack;
@@ -64,8 +87,8 @@ impl<'f, N: Number> Hit<'f, N> {
 
 impl<'f, N: Number> Frame<'f, N> {
     /// The hit that `query` asks for, among `candidates` and the object that the ray leaves.
-    #[inline(always)]
-    pub(crate) fn search(
+    #[inline(never)]
+    pub(crate) fn hit(
         &self,
         query: &mut Query<N>,
         from: Option<Departure<'f, N>>,
@@ -73,14 +96,11 @@ impl<'f, N: Number> Frame<'f, N> {
     ) -> Option<Hit<'f, N>> {
         let mut best = None;
         if let Some(Departure { object, part, side }) = from {
-            candidates.0 &= !(1 << (object.index % 32));
+            candidates.0 &= object.ahead(query.ray.direction).0;
             if object.may_return(side) {
                 query.leaving = Some((part, side));
-                if let Some(crossing) = object.hit(0, query) {
-                    Hit { object, crossing }.challenge(&mut best, query);
-                    if query.wanted == Wanted::Any {
-                        return best;
-                    }
+                if object.challenge(query, &mut best) {
+                    return best;
                 }
                 query.leaving = None;
             }
@@ -88,37 +108,21 @@ impl<'f, N: Number> Frame<'f, N> {
         if let Some(search) = self.setting.top_level.search {
             return search(self, query, from.map(|from| from.object), best);
         }
-        let (mut left, mut objects) = (candidates.0, self.objects.iter());
-        while left != 0 {
-            let object = objects.next()?;
+        let (ray, near, mut left) = (query.ray, query.near, candidates.0);
+        for object in self.objects {
             if left & 1 != 0 {
-                let crossing = match object.instance.kind {
-                    Kind::Sphere => {
-                        hit_sphere(&object.instance.bounds, object.instance.slack, query)
-                    }
-                    Kind::Flat | Kind::Plane => object.primitive.hit(&object.instance, 0, query),
-                    _ => object.hit(0, query),
-                };
-                if let Some(crossing) = crossing {
-                    if query.wanted == Wanted::Any {
-                        return Some(Hit { object, crossing });
-                    }
-                    Hit { object, crossing }.challenge(&mut best, query);
+                let instance = &object.instance;
+                if (instance.kind != Kind::Sphere || may_meet(&instance.bounds, &ray, near))
+                    && object.challenge(query, &mut best)
+                {
+                    break;
                 }
             }
             left >>= 1;
+            if left == 0 {
+                break;
+            }
         }
         best
-    }
-
-    /// The same, where speed matters less than flash.
-    #[inline(never)]
-    pub(crate) fn hit(
-        &self,
-        query: &mut Query<N>,
-        from: Option<Departure<'f, N>>,
-        candidates: Set,
-    ) -> Option<Hit<'f, N>> {
-        self.search(query, from, candidates)
     }
 }

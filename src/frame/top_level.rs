@@ -4,9 +4,9 @@ use core::ptr;
 
 use super::{Frame, Hit, Placed, Set};
 use crate::bvh::{Bounds, GridRay, Link, Node, Walk, build};
-use crate::math::{Number, Ray, Real, Vector};
+use crate::math::{Number, Ray, Real, Scalar, Vec3, Vector};
 use crate::raster::{Frustum, View, Window};
-use crate::ray::{Beam, Query, Wanted};
+use crate::ray::{Beam, Query};
 use crate::shape::Kind;
 
 type Search<N> = for<'f> fn(
@@ -49,22 +49,22 @@ impl<N: Number> TopLevel<N> {
             ..Self::EMPTY
         };
         for (index, object) in objects.iter().enumerate() {
-            let steps = |v: Vector<N::Real>| {
-                v.map(|c| c.to_steps(15 - self.octaves).clamp(-1 << 14, 1 << 14))
+            let steps =
+                |length: N::Real| length.to_steps(15 - self.octaves).clamp(-1 << 14, 1 << 14);
+            let instance = &object.instance;
+            let reach = |axis: Vec3| match instance.kind {
+                // A plane has no end but along its normal.
+                Kind::Plane if instance.normals[2].map(Scalar::abs) != axis.convert() => {
+                    u16::MAX.into()
+                }
+                Kind::Plane => 2,
+                _ => steps(instance.reach_along(&axis.cast()) + instance.slack.cast()) + 2,
             };
-            let (instance, axes) = (
-                &object.instance,
-                crate::math::Affine::aligned(Vector::splat(crate::math::Unit::ONE), Vector::ZERO)
-                    .axes,
-            );
-            let half = steps(
-                Vector::from(axes).map(|axis| instance.reach_along(&axis) + instance.slack.cast()),
-            );
-            nodes[index] = Bounds {
-                center: steps(instance.to_world.origin),
-                half: half.map(|half| half + 2),
-            }
-            .node(Link::Leaf(index as u32));
+            let bounds = Bounds {
+                center: instance.to_world.origin.map(steps),
+                half: Vector::new(Vec3::X, Vec3::Y, Vec3::Z).map(reach),
+            };
+            nodes[index] = bounds.node(Link::Leaf(index as u32));
             if instance.kind == Kind::Plane {
                 nodes.swap(index, self.planes);
                 self.planes += 1;
@@ -118,14 +118,24 @@ impl<'f, N: Number> Frame<'f, N> {
         self.objects.get(Link::leaf(leaf) as usize)
     }
 
-    /// Visits the objects that may show in a window of a view.
+    /// Visits those of `candidates` that may show in a window of a view, and perhaps others.
     #[inline(never)]
     pub(crate) fn objects_in(
         &self,
         view: &View<N::Real>,
         window: &Window,
+        candidates: Set,
         visit: &mut dyn FnMut(&'f Placed<'f, N>),
     ) {
+        // Each shape culls itself as well, so for one the frustum is not worth making.
+        let more = candidates.0 & candidates.0.wrapping_sub(1);
+        if more == 0 {
+            return self
+                .objects
+                .iter()
+                .filter(|object| candidates.has(object.index))
+                .for_each(visit);
+        }
         let frustum = Frustum::new(view, window, self.setting.top_level.octaves);
         let (mut planes, mut rest) = self.planes_and_rest();
         while let Some(object) = planes
@@ -176,13 +186,13 @@ fn search<'f, N: Number>(
         .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
         .and_then(|leaf| frame.object_of(leaf))
     {
-        if skipped.is_none_or(|skipped| !ptr::eq(skipped, object))
-            && let Some(crossing) = object.hit(0, query)
-        {
-            if query.wanted == Wanted::Any {
-                return Some(Hit { object, crossing });
-            }
-            Hit { object, crossing }.challenge(&mut best, query);
+        if skipped.is_some_and(|skipped| ptr::eq(skipped, object)) {
+            continue;
+        }
+        let far = query.far;
+        if object.challenge(query, &mut best) {
+            break;
+        } else if query.far < far {
             ray.shorten(query.far.cast());
         }
     }

@@ -46,8 +46,11 @@ impl<U: Unit> Trail<U> {
 impl<'f, N: Number> Frame<'f, N> {
     /// All that a surface shows but what it reflects and transmits. `mirrored` is the direction in
     /// which a mirror would send the ray, if the surface is shiny.
+    ///
+    /// With `PLAIN`, all shadows are known, no light is shaped and the surface does not show its
+    /// normals. The loop then makes no calls that would empty the registers.
     #[inline(always)]
-    pub(crate) fn direct_light(
+    pub(crate) fn direct_light<const PLAIN: bool>(
         &self,
         surface: &Surface<'_, 'f, N>,
         mirrored: Vector<N::Unit>,
@@ -55,7 +58,10 @@ impl<'f, N: Number> Frame<'f, N> {
         trail: &mut Trail<N::Unit>,
     ) -> Rgb<N::Level> {
         let bsdf = surface.bsdf;
-        let (mut irradiance, mut shown) = (self.setting.ambient, surface.emitted());
+        let (mut irradiance, mut shown) = (
+            self.setting.ambient,
+            if PLAIN { bsdf.emit } else { surface.emitted() },
+        );
         for (index, light) in self.lights.iter().enumerate() {
             let is_blocked = shadows.blocked & 1 != 0;
             shadows.blocked >>= 1;
@@ -78,7 +84,7 @@ impl<'f, N: Number> Frame<'f, N> {
                 continue;
             }
             let mut color = light.color;
-            if light.is_shaped {
+            if !PLAIN && light.is_shaped {
                 rarely();
                 let strength = light.strength(direction, distance);
                 if strength.is_zero() {
@@ -86,20 +92,13 @@ impl<'f, N: Number> Frame<'f, N> {
                 }
                 color = color * strength;
             }
-            if index >= shadows.known && light.casts_shadows {
-                let blockers = surface.object.blockers_of(index);
-                if (blockers != Set::NONE || surface.object.may_return(surface.side))
-                    && self
-                        .hit(
-                            &mut surface.query(
-                                direction,
-                                light.shadow_length(distance),
-                                Wanted::Any,
-                            ),
-                            Some(surface.departure(surface.side)),
-                            blockers,
-                        )
-                        .is_some()
+            if !PLAIN && index >= shadows.known && light.casts_shadows {
+                let blockers =
+                    Set(surface.object.blockers_of(index).0 & surface.object.ahead(direction).0);
+                let may_be_blocked =
+                    blockers != Set::NONE || surface.object.may_return(surface.side);
+                if may_be_blocked
+                    && self.is_blocked(surface, direction, light.shadow_length(distance), blockers)
                 {
                     continue;
                 }
@@ -114,6 +113,23 @@ impl<'f, N: Number> Frame<'f, N> {
             shown += surface.albedo * self.dimmed(irradiance);
         }
         shown
+    }
+
+    /// Casts a shadow ray.
+    #[inline(never)]
+    fn is_blocked(
+        &self,
+        surface: &Surface<'_, 'f, N>,
+        direction: Vector<N::Unit>,
+        length: N,
+        blockers: Set,
+    ) -> bool {
+        self.hit(
+            &mut surface.query(direction, length, Wanted::Any),
+            Some(surface.departure(surface.side)),
+            blockers,
+        )
+        .is_some()
     }
 
     /// Takes the frame's [gain](crate::frame::Setting::gain) out of a light.

@@ -98,18 +98,6 @@ impl<'f, N: Number> Surface<'_, 'f, N> {
         incoming - lift - lift
     }
 
-    /// A smooth normal can send a ray to the wrong side of the true surface. This mirrors it back
-    /// to `side`.
-    #[inline(always)]
-    pub fn kept_on(&self, side: Side, direction: Vector<N::Unit>) -> Vector<N::Unit> {
-        match self.true_normal {
-            Some(&normal) if normal.dot(direction).is_negative() == (side == self.side) => {
-                Self { normal, ..*self }.mirrored(direction)
-            }
-            _ => direction,
-        }
-    }
-
     /// The search along a ray that starts here.
     #[inline(always)]
     pub fn query(&self, direction: Vector<N::Unit>, far: N, wanted: Wanted) -> Query<N> {

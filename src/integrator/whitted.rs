@@ -8,7 +8,7 @@ use heapless::{Vec, VecView};
 
 use super::{Shadows, Surface, Trail};
 use crate::frame::{Departure, Frame};
-use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector, apart};
+use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector};
 use crate::ray::{Query, Wanted};
 
 /// A ray is dropped once it counts for less than one of the 4,096 steps of a pixel.
@@ -57,35 +57,19 @@ impl<'f, N: Number> Frame<'f, N> {
         shadows: Shadows,
         trail: &mut Trail<N::Unit>,
     ) -> Rgb<N::Level> {
-        self.direct_light(surface, mirrored, shadows, trail)
+        self.direct_light::<false>(surface, mirrored, shadows, trail)
     }
 
     /// Adds what a surface that the eye sees along `incoming` reflects and transmits.
-    #[inline(always)]
-    pub(crate) fn add_scattered(
-        &self,
-        surface: &Surface<'_, 'f, N>,
-        incoming: Vector<N::Unit>,
-        light: &mut Rgb<N::Level>,
-        trail: &mut Trail<N::Unit>,
-    ) {
-        if self.setting.image.bounces <= 3 {
-            apart(|| self.follow(surface, incoming, light, trail, &mut Vec::<_, 4>::new()));
-        } else {
-            apart(|| self.follow(surface, incoming, light, trail, &mut Vec::<_, 13>::new()));
-        }
-    }
-
     #[inline(never)]
-    fn follow(
+    pub(crate) fn add_scattered(
         &self,
         first: &Surface<'_, 'f, N>,
         incoming: Vector<N::Unit>,
         light: &mut Rgb<N::Level>,
         trail: &mut Trail<N::Unit>,
-        waiting: &mut VecView<Path<'f, N>>,
     ) {
-        let (setting, mut forks) = (self.setting, 0);
+        let (setting, mut forks, waiting) = (self.setting, 0, &mut Vec::<_, 12>::new());
         let mut path = Path {
             ray: Ray::new(first.point, incoming),
             weight: Rgb::splat(Level::ONE),
@@ -106,7 +90,7 @@ impl<'f, N: Number> Frame<'f, N> {
                 path.wanted,
             );
             let hit = if path.bounces > 0 {
-                self.search(&mut query, Some(path.from), setting.everything)
+                self.hit(&mut query, Some(path.from), setting.everything)
             } else {
                 None
             };
@@ -144,20 +128,40 @@ fn saturated<N: Number>(light: Rgb<N::Level>) -> Rgb<N::Level> {
 impl<'f, N: Number> Path<'f, N> {
     /// Becomes the ray that goes on from a surface that it has met, and returns whether there is
     /// one. A second is left `waiting`.
-    #[inline(never)]
+    #[inline(always)]
     fn scatter(
         &mut self,
         surface: &Surface<'_, 'f, N>,
         waiting: &mut VecView<Self>,
         forks: &mut u32,
     ) -> bool {
-        let (bsdf, incoming) = (surface.bsdf, self.ray.direction);
+        let bsdf = surface.bsdf;
         self.ray.origin = if N::FIXED_POINT {
             surface.point.map(N::confined)
         } else {
             surface.point
         };
-        self.bounces -= 1;
+        (self.bounces, self.wanted) = (self.bounces - 1, Wanted::Closest);
+        if bsdf.transmit.is_zero() && !bsdf.is_metal {
+            self.turn(
+                surface,
+                surface.mirrored(self.ray.direction),
+                Rgb::splat(bsdf.reflect),
+            )
+        } else {
+            self.fork(surface, waiting, forks)
+        }
+    }
+
+    /// The same for glass and metal.
+    #[inline(never)]
+    fn fork(
+        &mut self,
+        surface: &Surface<'_, 'f, N>,
+        waiting: &mut VecView<Self>,
+        forks: &mut u32,
+    ) -> bool {
+        let (bsdf, incoming) = (surface.bsdf, self.ray.direction);
         let (mut reflect, mut through) = (bsdf.reflect, None);
         if !bsdf.transmit.is_zero() {
             let mut transmit = Scalar::ZERO;
@@ -180,13 +184,12 @@ impl<'f, N: Number> Path<'f, N> {
         } else {
             Rgb::splat(reflect)
         };
-        self.wanted = Wanted::Closest;
         let is_mirrored = self.turn(surface, surface.mirrored(incoming), share);
         let Some((mut other, transmit)) = through else {
             return is_mirrored;
         };
         if !is_mirrored || transmit.abs() < reflect.abs() {
-            core::mem::swap(self, &mut other);
+            (*self, other) = (other, *self);
         }
         *forks += 1;
         if is_mirrored && (*forks > MOST_FORKS || waiting.push(other).is_err()) {
@@ -208,14 +211,15 @@ impl<'f, N: Number> Path<'f, N> {
         } else {
             surface.side
         };
-        let direction = surface.kept_on(side, direction);
+
         self.ray.direction = if N::FIXED_POINT {
             Unit::tidy(direction)
         } else {
             direction
         };
         (self.weight, self.from) = (self.weight * share, surface.departure(side));
-        self.weight.r.abs() + self.weight.g.abs() + self.weight.b.abs()
-            >= N::Level::from_q12(3 * FAINT)
+        !(self.weight.r.abs() + self.weight.g.abs() + self.weight.b.abs()
+            - N::Level::from_q12(3 * FAINT))
+        .is_negative()
     }
 }

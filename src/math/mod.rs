@@ -24,7 +24,7 @@ pub use color::{Color, Rgb};
 #[doc(hidden)]
 pub use fixed::Soft;
 pub use fixed::{Fixed, FixedLevel, FixedUnit};
-pub(crate) use fixed::{dot_q15, mul_q15, octave};
+pub(crate) use fixed::{dot_fixed, mul_q15, octave};
 pub(crate) use hint::{apart, rarely};
 pub use native::Native;
 pub(crate) use number::{FINE, REACH};

@@ -85,7 +85,7 @@ impl<'f> Photo<'f> {
             let mut query = surface.query(bounce.direction, f32::ENDLESS, wanted);
             ray = query.ray;
             let next = (mirrors <= bounces).then(|| {
-                frame.search(
+                frame.hit(
                     &mut query,
                     Some(surface.departure(bounce.side)),
                     setting.everything,

@@ -110,16 +110,23 @@ impl Coverage {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        for run in self.runs.get_mut(self.rows.clone()).unwrap_or_default() {
-            *run = Run::NONE;
-        }
         (self.rows, self.is_tiny) = (Self::EMPTY.rows, false);
     }
 
-    /// Notes that these rows may have runs.
+    /// Takes in a run of a row. The rows that this adds in between are empty.
     #[inline(always)]
-    pub fn reach(&mut self, rows: Range<usize>) {
-        self.rows = self.rows.start.min(rows.start)..self.rows.end.max(rows.end);
+    pub fn widen(&mut self, row: usize, run: Run) {
+        if self.is_empty() {
+            self.rows = row..row;
+        }
+        let new = if row < self.rows.start {
+            row..self.rows.start
+        } else {
+            self.rows.end..row + 1
+        };
+        self.runs.get_mut(new).unwrap_or_default().fill(Run::NONE);
+        self.rows = self.rows.start.min(row)..self.rows.end.max(row + 1);
+        self.runs[row].widen(run);
     }
 
     /// Covers the whole window, at any depth.

@@ -79,8 +79,7 @@ impl<N: Number> Raster<'_, N> {
                 // An end that was clipped at the eye lies far to one side.
                 let column = |at: N::Real| ((x[0] + x[1] * at) / (w[0] + w[1] * at).abs()).column();
                 let (a, b) = (column(ends[0]), column(ends[1]));
-                self.coverage.runs[row].widen(Run::new(a.min(b), a.max(b)));
-                self.coverage.reach(row..row + 1);
+                self.coverage.widen(row, Run::new(a.min(b), a.max(b)));
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::math::{Plane, Real};
 
 /// A plane in whole numbers, rounded so that nothing on its inner side is lost.
 #[derive(Clone, Copy)]
-struct Wall {
+pub struct Wall {
     normal: Steps,
     size: Steps,
     offset: i32,
@@ -27,26 +27,46 @@ impl Frustum {
         Self([
             wall(&beyond(y, window.top)),
             wall(&beyond(y, window.bottom).flipped()),
+            wall(&beyond(x, window.left)),
+            wall(&beyond(x, window.right).flipped()),
             wall(&Plane {
                 offset: depth.offset - view.depths[0],
                 ..*depth
             }),
-            wall(&beyond(x, window.left)),
-            wall(&beyond(x, window.right).flipped()),
         ])
     }
 
     /// Whether some of a box may be inside.
     #[inline(always)]
     pub fn touches(&self, bounds: &Bounds) -> bool {
-        self.0.iter().all(|wall| {
-            let Steps { x, y, z } = wall.normal * bounds.center + wall.size * bounds.half;
-            x + y + z + wall.offset >= 0
-        })
+        let [a, b, c, d, e] = &self.0;
+        let reaches = |wall: &Wall| wall.at(bounds.center) + wall.reach(bounds.half) >= 0;
+        reaches(a) && reaches(b) && reaches(c) && reaches(d) && reaches(e)
+    }
+
+    /// The planes that pass through a box, but for the near one.
+    #[inline(always)]
+    pub fn sides_through(&self, bounds: &Bounds) -> impl Iterator<Item = &Wall> {
+        self.0[..4]
+            .iter()
+            .filter(|wall| wall.at(bounds.center) < wall.reach(bounds.half))
     }
 }
 
 impl Wall {
+    /// Negative only if the point is outside.
+    #[inline(always)]
+    pub fn at(&self, point: Steps) -> i32 {
+        let Steps { x, y, z } = self.normal * point;
+        x + y + z + self.offset
+    }
+
+    #[inline(always)]
+    fn reach(&self, half: Steps) -> i32 {
+        let Steps { x, y, z } = self.size * half;
+        x + y + z
+    }
+
     #[inline(never)]
     fn new<R: Real>(plane: &Plane<R>, octaves: i32) -> Self {
         // Twelve bits keep the sum of six products in range.

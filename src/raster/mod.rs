@@ -20,7 +20,7 @@ pub(crate) use line::Line;
 pub(crate) use polygon::{Projection, Vertex};
 pub(crate) use view::{Sides, View};
 
-use crate::math::Number;
+use crate::math::{Number, Scalar, Vector};
 
 /// A shape's way onto a window of the picture.
 pub struct Raster<'r, N: Number> {
@@ -31,10 +31,14 @@ pub struct Raster<'r, N: Number> {
     pub view: View<N::Real>,
     /// Which faces of a closed shape matter.
     pub sides: Sides,
+    /// Whether the view is a light's.
+    pub is_shadow: bool,
     /// Whether rays may start inside the shape, where its outline tells nothing.
     pub starts_inside: bool,
     /// A face that passes this near to the eye, in working units, is not seen from it.
     pub margin: N::Real,
+    /// A face that is nowhere deeper than this is not seen: it is flush with a shadow's receiver.
+    pub flush: N::Real,
     pub target: &'r mut dyn Target,
 }
 
@@ -55,6 +59,13 @@ impl<N: Number> Raster<'_, N> {
             self.target.take(part, &self.coverage);
         }
         self.coverage.clear();
+    }
+
+    /// Whether all of the box that reaches `size` from the shape's centre is flush, or nearer.
+    #[inline(never)]
+    pub fn is_flush(&self, size: &Vector<N::Real>) -> bool {
+        let depth = &self.view.rows[3];
+        depth.offset + depth.normal.map(Scalar::abs).dot(*size) < self.flush
     }
 
     /// Has a ray cast for every sample of the window.

@@ -3,9 +3,11 @@
 //! This is in whole numbers on every chip. An edge's columns depend only on its two ends, so two
 //! polygons that share it leave no gap and do not overlap, in whatever window they are drawn.
 
+use heapless::Vec;
+
 use super::{Raster, Run, Sides, View, Window};
 use crate::bvh::Steps;
-use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Vector, dot_q15, mul_q15};
+use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Vector, dot_fixed, mul_q15};
 
 /// Polygons are clipped this many octaves of samples from the middle of the page: the guard band.
 pub(super) const GUARD: i32 = 11;
@@ -43,6 +45,8 @@ pub struct Vertex {
     pub x: i32,
     pub y: i32,
     pub depth: i32,
+    /// The first row at or below it.
+    row: i32,
     outcodes: u32,
 }
 
@@ -74,8 +78,7 @@ fn ceiling(place: i32) -> i32 {
 }
 
 impl Projection {
-    /// `view` is of the shape's own space. Polygons that rise no more than `flush` above its least
-    /// depth are left out.
+    /// `view` is of the shape's own space. Polygons that are nowhere deeper than `flush` are left out.
     #[inline(never)]
     pub fn new<R: Real>(view: &View<R>, window: &Window, flush: R) -> Self {
         let [x, y, w, depth] = &view.rows;
@@ -87,7 +90,8 @@ impl Projection {
         #[inline(never)]
         fn whole<R: Real>(row: &Plane<R>, places: i32) -> (Steps, i32) {
             let steps = |c: R| c.to_steps(places).clamp(-1 << 28, 1 << 28);
-            (row.normal.map(steps), steps(row.offset))
+            // Halved, so that a corner of the cube stays in range.
+            (row.normal.map(|c| steps(c) >> 1), steps(row.offset))
         }
         let depths = view
             .depths
@@ -101,7 +105,7 @@ impl Projection {
                 whole(depth, 0),
             ],
             depths,
-            flush: depths[0].saturating_add(flush.to_steps(0)),
+            flush: flush.to_steps(0).clamp(depths[0], 1 << 30),
             columns: sides(window.left - 1, window.right + 1),
             lines: sides(window.top, window.bottom),
         }
@@ -109,12 +113,18 @@ impl Projection {
 
     #[inline(always)]
     pub(super) fn clip(&self, point: Steps) -> Clip {
-        let row = |i: usize| dot_q15(self.rows[i].0, point) + self.rows[i].1;
+        let row = |i: usize| dot_fixed::<14>(self.rows[i].0, point) + self.rows[i].1;
         [row(0), row(1), row(2), row(3)]
     }
 
-    /// Where a point of the grid appears.
+    /// Whether a point of the grid is flush with the near plane, or in front of it.
     #[inline(always)]
+    pub fn is_flush(&self, point: Steps) -> bool {
+        dot_fixed::<14>(self.rows[3].0, point) + self.rows[3].1 <= self.flush
+    }
+
+    /// Where a point of the grid appears.
+    #[inline(never)]
     pub fn vertex<N: Number>(&self, point: Steps) -> Vertex {
         self.vertex_at::<N>(self.clip(point))
     }
@@ -138,13 +148,12 @@ impl Projection {
     #[inline(never)]
     fn clipping_outcodes(&self, clip: &Clip) -> u32 {
         let beyond = |plane| u32::from(distance(clip, plane, self.depths) < 0) << plane;
-        (FLUSH * u32::from(clip[3] <= self.flush))
-            | beyond(0)
-            | beyond(1)
-            | beyond(2)
-            | beyond(3)
-            | beyond(4)
-            | beyond(5)
+        let depths = (FLUSH * u32::from(clip[3] <= self.flush)) | beyond(0) | beyond(1);
+        if clip[0].abs().max(clip[1].abs()) < clip[2] {
+            depths
+        } else {
+            depths | beyond(2) | beyond(3) | beyond(4) | beyond(5)
+        }
     }
 
     #[inline(always)]
@@ -154,6 +163,7 @@ impl Projection {
             N::divide(x, w, GUARD + PLACES),
             N::divide(y, w, GUARD + PLACES),
         );
+        vertex.row = ceiling(vertex.y);
         if vertex.y <= self.lines[0] {
             vertex.outcodes |= ABOVE;
         } else if vertex.y > self.lines[1] {
@@ -171,19 +181,19 @@ impl<N: Number> Raster<'_, N> {
     /// The projection of the shape's grid.
     #[inline(always)]
     pub fn projection(&self) -> Projection {
-        Projection::new(&self.view, &self.window, self.margin)
+        Projection::new(&self.view, &self.window, self.flush)
     }
 
-    /// Draws a convex polygon of four corners, of which two in a row may be the same, if its side
-    /// is one of `sides`. `points` gives the corners again, in case they have to be clipped.
-    /// Returns whether there is anything to emit.
+    /// Draws a convex polygon of four corners, of which the last two may be the same, if its side
+    /// is one of `sides`. Its `side` may be known. `points` gives the corners again, in case they
+    /// have to be clipped. Returns whether there is anything to emit.
     #[inline(always)]
     pub fn polygon(
         &mut self,
         projection: &Projection,
         to_world: &Affine<N::Real>,
         corners @ [a, b, c, d]: [&Vertex; 4],
-        sides: Sides,
+        (sides, side): (Sides, Option<Side>),
         points: impl FnOnce() -> [Steps; 4],
     ) -> bool {
         if a.outcodes & b.outcodes & c.outcodes & d.outcodes != 0 {
@@ -191,8 +201,11 @@ impl<N: Number> Raster<'_, N> {
         }
         if (a.outcodes | b.outcodes | c.outcodes | d.outcodes) & CLIPPED != 0 {
             self.clipped_polygon(projection, to_world, &points(), sides);
-        } else if self.shows(sides, twice_area(a, b, c, d)) {
-            self.fill(&corners);
+        } else if self.shows(
+            sides,
+            side.unwrap_or_else(|| self.side_of(twice_area(a, b, c, d))),
+        ) {
+            self.fill(&corners[..4 - usize::from(core::ptr::eq(c, d))]);
         }
         !self.coverage.is_empty()
     }
@@ -209,77 +222,61 @@ impl<N: Number> Raster<'_, N> {
             &projection,
             to_world,
             corners.each_ref(),
-            Sides::Both,
+            (Sides::Both, None),
             || *points,
         );
     }
 
-    /// Notes which side a polygon with this signed area shows, and returns whether that is one
-    /// of `sides`.
+    /// The side that a polygon with this signed area shows. Rows count downwards, so a front's
+    /// area is negative.
     #[inline(always)]
-    fn shows(&mut self, sides: Sides, area: i64) -> bool {
-        // Rows count downwards, so a front's area is negative.
-        let is_front = (area < 0) != self.view.is_mirrored;
-        self.coverage.side = if is_front {
+    fn side_of(&self, area: i64) -> Side {
+        if (area < 0) != self.view.is_mirrored {
             Side::Outside
         } else {
             Side::Inside
-        };
-        sides == Sides::Both || is_front == (sides == Sides::Front)
+        }
     }
 
-    /// Draws the polygon with these corners, all of which are placed.
+    /// Notes which side a polygon shows, and returns whether that is one of `sides`.
+    #[inline(always)]
+    fn shows(&mut self, sides: Sides, side: Side) -> bool {
+        self.coverage.side = side;
+        sides == Sides::Both || (side == Side::Outside) == (sides == Sides::Front)
+    }
+
+    /// Draws the polygon with these corners, all of which are placed, in place of what was drawn.
     #[inline(never)]
     fn fill(&mut self, corners: &[&Vertex]) {
         let Some(&(mut from)) = corners.last() else {
             return;
         };
         let (top, height) = (self.window.top, self.window.height() as i32);
-        let (mut first, mut last) = (i32::MAX, i32::MIN);
-        let mut depths = [from.depth; 2];
-        let mut from_row = ceiling(from.y);
-        let mut width = 0;
+        let falls_on_the_left = (self.coverage.side == Side::Outside) != self.view.is_mirrored;
+        let (mut rows, mut depths, mut width) = ([from.row; 2], [from.depth; 2], 0);
         for &to in corners {
-            let to_row = ceiling(to.y);
-            depths = [depths[0].min(to.depth), depths[1].max(to.depth)];
-            (first, last) = (first.min(to_row), last.max(to_row));
+            (rows, depths) = (
+                [rows[0].min(to.row), rows[1].max(to.row)],
+                [depths[0].min(to.depth), depths[1].max(to.depth)],
+            );
             width |= (to.x - from.x).abs();
-            let (upper, lower, start, end) = if from_row < to_row {
-                (from, to, from_row, to_row)
-            } else {
-                (to, from, to_row, from_row)
-            };
-            (from, from_row) = (to, to_row);
-            let rows = (start - top).max(0)..(end - top).min(height);
-            if rows.start >= rows.end {
-                continue;
-            }
-            let slope = N::divide(lower.x - upper.x, N::divisor(lower.y - upper.y), PLACES);
-            let mut x = (upper.x
-                + mul_q15(slope, ((start << PLACES) - upper.y) >> 1)
-                + ((1 << PLACES) - 1))
-                .wrapping_add(slope.wrapping_mul(rows.start + top - start));
-            for run in self
-                .coverage
-                .runs
-                .get_mut(rows.start as usize..rows.end as usize)
-                .unwrap_or_default()
+            let falls = from.row < to.row;
+            let (upper, lower) = if falls { (from, to) } else { (to, from) };
+            from = to;
+            let (start, end) = ((upper.row - top).max(0), (lower.row - top).min(height));
+            if start < end
+                && let Some(runs) = self.coverage.runs.get_mut(start as usize..end as usize)
             {
-                run.widen(Run::new(x >> PLACES, x >> PLACES));
-                x = x.wrapping_add(slope);
+                step_edge::<N>(upper, lower, start + top, falls == falls_on_the_left, runs);
             }
         }
-        let rows = (first - top).max(0)..(last - top).min(height);
-        if rows.start >= rows.end {
-            return;
-        }
-        self.coverage.reach(rows.start as usize..rows.end as usize);
+        self.coverage.rows =
+            (rows[0] - top).max(0) as usize..(rows[1] - top).clamp(0, height) as usize;
         self.coverage.depths = depths;
-        self.coverage.is_tiny = last - first <= 2 && width < 2 << PLACES;
+        self.coverage.is_tiny = rows[1] - rows[0] <= 2 && width < 2 << PLACES;
     }
 
     /// Clips a polygon to one plane after another, after Sutherland and Hodgman, and draws the rest.
-    #[cold]
     #[inline(never)]
     fn clipped_polygon(
         &mut self,
@@ -289,57 +286,66 @@ impl<N: Number> Raster<'_, N> {
         sides: Sides,
     ) {
         const MOST: usize = 10;
-        if self.passes_through_eye(to_world, points) {
+        let (mut polygon, mut spare) =
+            (&mut Vec::<Clip, MOST>::new(), &mut Vec::<Clip, MOST>::new());
+        let mut outcodes = 0;
+        for &point in &points[..4 - usize::from(points[2] == points[3])] {
+            let corner = projection.clip(point);
+            outcodes |= projection.clipping_outcodes(&corner);
+            let _ = polygon.push(corner);
+        }
+        // One that reaches round the eye leaves the guard band.
+        if outcodes & CLIPPED > 1 && self.passes_through_eye(to_world, points) {
             return;
         }
-        let (mut polygon, mut count) = ([[0; 4]; MOST], 4);
-        let mut outcodes = 0;
-        for (corner, &point) in polygon.iter_mut().zip(points) {
-            *corner = projection.clip(point);
-            outcodes |= projection.clipping_outcodes(corner);
-        }
         for plane in (0..6).filter(|plane| outcodes >> plane & 1 != 0) {
-            let before = polygon;
-            let Some(mut from) = before[..count].last() else {
+            let Some(mut from) = polygon.last() else {
                 return;
             };
-            let corners = &before[..core::mem::take(&mut count)];
-            let mut keep = |corner| {
-                if let Some(slot) = polygon.get_mut(count) {
-                    (*slot, count) = (corner, count + 1);
-                }
-            };
-            for to in corners {
-                let (a, b) = (
-                    distance(from, plane, projection.depths),
-                    distance(to, plane, projection.depths),
-                );
+            spare.clear();
+            let mut a = distance(from, plane, projection.depths);
+            for to in polygon.iter() {
+                let b = distance(to, plane, projection.depths);
                 if (a < 0) != (b < 0) {
                     // Always from the inside, so that a neighbour finds the very same point.
-                    keep(if a < 0 {
+                    let _ = spare.push(if a < 0 {
                         cut::<N::Real>(to, from, b, a)
                     } else {
                         cut::<N::Real>(from, to, a, b)
                     });
                 }
                 if b >= 0 {
-                    keep(*to);
+                    let _ = spare.push(*to);
                 }
-                from = to;
+                (from, a) = (to, b);
             }
+            core::mem::swap(&mut polygon, &mut spare);
         }
-        let mut vertices = [Vertex::default(); MOST];
-        for (vertex, &[x, y, w, depth]) in vertices.iter_mut().zip(&polygon[..count]) {
-            let w = w.max(1);
-            vertex.depth = depth;
-            projection.place::<N>(&[x.clamp(-w, w), y.clamp(-w, w), w, depth], vertex);
+        let (mut vertices, mut outcodes) = (Vec::<Vertex, MOST>::new(), u32::MAX);
+        for &[x, y, w, depth] in polygon.iter() {
+            let (w, mut vertex) = (
+                w.max(1),
+                Vertex {
+                    depth,
+                    ..Vertex::default()
+                },
+            );
+            projection.place::<N>(&[x.clamp(-w, w), y.clamp(-w, w), w, depth], &mut vertex);
+            outcodes &= vertex.outcodes;
+            let _ = vertices.push(vertex);
         }
-        let corners = &vertices.each_ref()[..count];
-        let fan = corners
-            .windows(2)
-            .map(|pair| twice_area(corners[0], pair[0], pair[1], pair[1]));
-        if self.shows(sides, fan.sum()) {
-            self.fill(corners);
+        if outcodes != 0 {
+            return;
+        }
+        let (mut corners, mut area) = (Vec::<&Vertex, MOST>::new(), 0);
+        for vertex in &vertices {
+            if let [first, .., last] = corners[..] {
+                area += twice_area(first, last, vertex, vertex);
+            }
+            let _ = corners.push(vertex);
+        }
+        if self.shows(sides, self.side_of(area)) {
+            self.fill(&corners);
         }
     }
 
@@ -356,6 +362,31 @@ impl<N: Number> Raster<'_, N> {
             .dot(self.view.eye.seen_from(&to_world.point(&own(a))))
             .abs()
             > self.margin * self.view.eye.w)
+    }
+}
+
+/// Makes an edge the start or the end of `runs`, the first of which is in row `first`.
+#[inline(always)]
+fn step_edge<N: Number>(
+    upper: &Vertex,
+    lower: &Vertex,
+    first: i32,
+    is_left: bool,
+    runs: &mut [Run],
+) {
+    let slope = N::divide(lower.x - upper.x, N::divisor(lower.y - upper.y), PLACES);
+    let start =
+        upper.x + mul_q15(slope, ((upper.row << PLACES) - upper.y) >> 1) + ((1 << PLACES) - 1);
+    let mut x = start.wrapping_add(slope.wrapping_mul(first - upper.row));
+    let mut next = || {
+        let column = x >> PLACES;
+        x = x.wrapping_add(slope);
+        column
+    };
+    if is_left {
+        runs.iter_mut().for_each(|run| run.start = next());
+    } else {
+        runs.iter_mut().for_each(|run| run.end = next());
     }
 }
 

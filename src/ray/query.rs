@@ -148,7 +148,7 @@ impl<N: Number> Query<N> {
                 distance: exit.distance.max(self.near),
                 ..exit
             }
-        } else if exit.distance <= self.near || self.height(&exit) <= margin {
+        } else if exit.distance <= self.near || self.height(&exit) <= margin + margin {
             return None;
         } else if self.height(&entry)
             > if self.wanted == Wanted::ClosestBeyond {

@@ -13,20 +13,22 @@ pub struct Pass<'v, R> {
     pub window: &'v Window,
     pub sides: Sides,
     pub starts_inside: bool,
+    pub is_shadow: bool,
     pub margin: R,
     /// How far its least depth is raised.
     pub lift: R,
 }
 
 impl<N: Number> Placed<'_, N> {
-    /// Draws a subtree of the object into `target`.
+    /// Draws the object into `target`.
     #[inline(never)]
-    pub(super) fn draw(&self, node: u32, pass: &Pass<'_, N::Real>, target: &mut dyn Target) {
+    pub(super) fn draw(&self, pass: &Pass<'_, N::Real>, target: &mut dyn Target) {
         let &Pass {
             view,
             window,
             sides,
             starts_inside,
+            is_shadow,
             margin,
             lift,
         } = pass;
@@ -36,13 +38,15 @@ impl<N: Number> Placed<'_, N> {
             view: *view,
             sides,
             starts_inside,
+            is_shadow,
             margin,
+            flush: view.depths[0] + margin,
             target,
         };
         raster.view.enter(&self.instance.to_world);
         raster.view.is_mirrored ^= self.instance.is_mirrored;
         raster.view.depths[0] = view.depths[0] + lift;
-        self.primitive.cover(&self.instance, node, &mut raster);
+        self.primitive.cover(&self.instance, &mut raster);
     }
 }
 
@@ -55,35 +59,40 @@ pub fn find_faces<N: Number>(
     let (view, window) = (&page.camera.view, visibility.window);
     let (mut test, mut result) = (DepthTest::new(page), Ok(()));
     let spare = page.frame.setting.seam.to_steps(1).min(1 << 28) + 2;
-    page.frame.objects_in(view, &window, &mut |object| {
-        if result.is_ok() {
-            let sides = if object.surrounds_eye {
-                Sides::Both
-            } else {
-                Sides::Front
-            };
-            let pass = Pass {
-                view,
-                window: &window,
-                sides,
-                starts_inside: object.surrounds_eye,
-                margin: object.instance.seam,
-                lift: Scalar::ZERO,
-            };
-            object.draw(
-                0,
-                &pass,
-                &mut Cover {
-                    page,
-                    object,
-                    visibility,
-                    test: &mut test,
-                    spare,
-                    result: &mut result,
-                },
-            );
-        }
-    });
+    page.frame.objects_in(
+        view,
+        &window,
+        page.frame.setting.everything,
+        &mut |object| {
+            if result.is_ok() {
+                let sides = if object.surrounds_eye {
+                    Sides::Both
+                } else {
+                    Sides::Front
+                };
+                let pass = Pass {
+                    view,
+                    window: &window,
+                    sides,
+                    starts_inside: object.surrounds_eye,
+                    is_shadow: false,
+                    margin: object.instance.seam,
+                    lift: Scalar::ZERO,
+                };
+                object.draw(
+                    &pass,
+                    &mut Cover {
+                        page,
+                        object,
+                        visibility,
+                        test: &mut test,
+                        spare,
+                        result: &mut result,
+                    },
+                );
+            }
+        },
+    );
     result
 }
 

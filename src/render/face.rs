@@ -5,10 +5,15 @@ use super::visibility::Face;
 use crate::frame::{Hit, Placed};
 use crate::integrator::Surface;
 use crate::material::Bsdf;
-use crate::math::{Number, Rgb, Scalar, Side, Vector};
+use crate::math::{Number, Plane, Rgb, Scalar, Side, Vector};
 use crate::raster::Projection;
 use crate::ray::Crossing;
 use crate::shape::{FaceLook, Form, Look};
+
+/// What a face is known to be: flat with no paint, a sphere, or anything.
+pub const FLAT: u8 = 0;
+pub const SPHERE: u8 = 1;
+pub const ANY: u8 = 2;
 
 /// One face, made ready to be looked at many times.
 pub struct FaceView<'p, 'f, N: Number> {
@@ -54,9 +59,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
     pub fn turn_to(&mut self, face: &Face, projection: Option<&Projection>) {
         let (object, whole) = (self.object, &mut self.whole);
         (self.part, self.side, self.is_traced) = (face.part, face.side(), face.is_traced);
-        (whole.is_smooth, whole.form, whole.normals, whole.paint) =
-            (false, Form::Curved, None, None);
-        (whole.look.albedo, whole.look.bsdf) = (object.albedo, None);
+        whole.is_smooth = false;
+        whole.form = Form::Curved;
+        whole.normals = None;
+        whole.paint = None;
+        whole.look.albedo = object.albedo;
+        whole.look.bsdf = None;
         if !face.is_traced {
             object
                 .primitive
@@ -78,9 +86,33 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         self.whole.look.bsdf.as_ref().unwrap_or(&self.object.bsdf)
     }
 
+    /// A number that the flat faces of an object share if they are shaded in the same way, or else 0.
+    #[inline(always)]
+    pub fn kind(&self) -> u8 {
+        let whole = &self.whole;
+        u8::from(self.is_flat())
+            * (1 + 2 * u8::from(whole.normals.is_some()) + 4 * u8::from(whole.paint.is_some()))
+    }
+
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         matches!(self.whole.form, Form::Flat(_))
+    }
+
+    /// The plane of a flat face, with its normal on the eye's side.
+    #[inline(never)]
+    pub fn plane(&self) -> Option<Plane<N::Real>> {
+        let eye = &self.page.camera.view.eye;
+        let plane = self
+            .object
+            .primitive
+            .facet(&self.object.instance, self.part, eye)?
+            .plane;
+        Some(if plane.at_homogeneous(eye).is_negative() {
+            plane.flipped()
+        } else {
+            plane
+        })
     }
 
     /// The point that a sample shows of a flat face.
@@ -92,9 +124,9 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
     }
 
     /// The surface at a sample, and the direction of its ray. A chequer or pattern is only on it
-    /// if the face's form is curved.
+    /// if the face's form is curved. The face is known to be one of `FORMS`.
     #[inline(always)]
-    pub fn at<'s>(
+    pub fn at<'s, const FORMS: u8>(
         &'s self,
         x: i32,
         y: i32,
@@ -112,7 +144,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
             true_normal: None,
         };
         match &whole.form {
-            Form::Flat(_) => {
+            Form::Flat(_) if FORMS != SPHERE => {
                 if whole.needs_points {
                     surface.point = self.flat_point(x, y);
                 }
@@ -121,7 +153,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
                     (surface.normal, surface.true_normal) =
                         (self.side.normal(normal), Some(&whole.look.normal));
                 }
-                if let Some((weights, paint)) = &whole.paint {
+                if let Some((weights, paint)) = whole.paint.as_ref().filter(|_| FORMS == ANY) {
                     surface.albedo *= paint.at::<N>(weights.at(x, y));
                 }
                 (
@@ -133,14 +165,21 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
                     },
                 )
             }
-            Form::Sphere(sphere) => {
+            Form::Sphere(sphere) if FORMS != FLAT => {
                 let ray = camera.ray(x, y);
                 let (along, half) = sphere.chord(&ray);
                 surface.point = ray.at(along - half.unwrap_or(N::ZERO));
                 surface.normal = sphere.normal_at(surface.point);
                 (surface, ray.direction)
             }
-            Form::Curved => self.asked(x, y, look),
+            Form::Ground(sphere) if FORMS == ANY => {
+                let ray = camera.ray(x, y);
+                surface.point = ray.at(sphere.crossings_nearby(&{ ray }).0);
+                surface.normal = sphere.normal_at(surface.point);
+                (surface, ray.direction)
+            }
+            _ if FORMS == ANY => self.asked(x, y, look),
+            _ => (surface, Vector::ZERO),
         }
     }
 
@@ -152,7 +191,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         y: i32,
         look: &'s mut Option<Look<N>>,
     ) -> Surface<'s, 'f, N> {
-        self.at(x, y, look).0
+        self.at::<ANY>(x, y, look).0
     }
 
     #[inline(never)]

@@ -10,8 +10,12 @@ use crate::scene::Transfer;
 impl<N: Number> Frame<'_, N> {
     /// A sample's light as the display is to show it. `key` gets a note of the channels that are clamped.
     #[inline(always)]
-    pub(super) fn develop(&self, mut light: Rgb<N::Level>, key: &mut u32) -> Linear {
-        if let Some(tone) = &self.setting.tone {
+    pub(super) fn develop<const PLAIN: bool>(
+        &self,
+        mut light: Rgb<N::Level>,
+        key: &mut u32,
+    ) -> Linear {
+        if let Some(tone) = self.setting.tone.as_ref().filter(|_| !PLAIN) {
             light = tone.developed(light);
         }
         let mut steps = light.map(Level::to_q12);
@@ -49,7 +53,7 @@ pub struct Painter<'s> {
 static RECIPROCALS: [u16; 65] = {
     let (mut table, mut n) = ([0; 65], 1);
     while n < table.len() {
-        table[n] = (((1 << 12) + n / 2) / n) as u16;
+        table[n] = ((1 << 12) / n) as u16;
         n += 1;
     }
     table
@@ -139,43 +143,44 @@ impl<'s> Painter<'s> {
     pub fn ramp(&mut self, run: Run, shown: Run, from: Linear, to: Linear) {
         let (length, shown) = (run.end - run.start, run.within(shown));
         let (from, change) = (from.channels(), to.channels() - from.channels());
-        let step = change
-            .map(|change| change * i32::from(RECIPROCALS[length as usize % RECIPROCALS.len()]));
-        // The colour so many half columns along.
-        let at = |halves: i32| {
-            Linear::within(from.zip(step, |from, step| from + ((step * halves) >> 13)))
-        };
+        let per_column = i32::from(RECIPROCALS[length as usize % RECIPROCALS.len()]);
+        let (start, step) = (
+            from.map(|light| light << 12),
+            change.map(|change| change * per_column),
+        );
+        let color = |at: Rgb<i32>| Linear::within(at.map(|c| c >> 12));
 
         // Most ramps are so gentle that the display would show one colour for many columns.
         let mut width = length;
         if length >= 4 {
+            let steepest = change.r.abs().max(change.g.abs()).max(change.b.abs());
             let (mut excess, allowed) = (
-                change.map(|change| 4 * change.abs()),
-                from.map(|light| self.hold * self.step_at(light)),
+                4 * steepest,
+                self.hold * self.step_at(from.r.min(from.g).min(from.b)),
             );
-            while width >= 4
-                && (excess.r > allowed.r || excess.g > allowed.g || excess.b > allowed.b)
-            {
-                (width, excess) = ((width + 1) >> 1, excess.map(|excess| excess >> 1));
+            while excess > allowed && width >= 4 {
+                (width, excess) = ((width + 1) >> 1, excess >> 1);
             }
         }
         if width < 4 {
+            let mut at = start + step.map(|step| step * (shown.start - run.start));
             for x in shown.start..shown.end {
-                self.push(x, at(2 * (x - run.start)));
+                self.push(x, color(at));
+                at += step;
             }
             return;
         }
         if !self.pending.is_empty() {
             self.flush();
         }
-        let mut start = run.start;
-        while start < shown.end {
-            let end = run.end.min(start + width);
-            self.fill(
-                Run::new(start, end).within(shown),
-                at(start + end - 1 - 2 * run.start),
-            );
-            start = end;
+        let (mut x, mut at, step) = (
+            run.start,
+            start + step.map(|step| (step * (width - 1)) >> 1),
+            step.map(|step| step * width),
+        );
+        while x < shown.end {
+            self.fill(Run::new(x, x + width).within(shown), color(at));
+            (x, at) = (x + width, at + step);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Cutting an area into windows, and taking each through the stages.
 
 use embedded_graphics::geometry::Size;
+use heapless::{Vec, VecView};
 
 use super::antialias::Antialiasing;
 use super::outline::Outliner;
@@ -131,16 +132,16 @@ impl<'f, N: Number> Frame<'f, N> {
                     true => apart(|| {
                         page.paint(
                             &wanted,
-                            &mut [Span::default(); 544],
-                            &mut [Face::default(); 200],
+                            &mut Vec::<_, 544>::new(),
+                            &mut Vec::<_, 200>::new(),
                             sink,
                         )
                     }),
                     false => apart(|| {
                         page.paint(
                             &wanted,
-                            &mut [Span::default(); 64],
-                            &mut [Face::default(); 10],
+                            &mut Vec::<_, 72>::new(),
+                            &mut Vec::<_, 10>::new(),
                             sink,
                         )
                     }),
@@ -186,7 +187,9 @@ impl<'f, N: Number> Frame<'f, N> {
                         let sample = self
                             .radiance(query)
                             .or_else(sky)
-                            .map_or(Linear::TRANSPARENT, |light| self.develop(light, &mut 0));
+                            .map_or(Linear::TRANSPARENT, |light| {
+                                self.develop::<false>(light, &mut 0)
+                            });
                         for (sum, channel) in sum.iter_mut().zip(sample.to_array()) {
                             *sum += i32::from(channel);
                         }
@@ -215,7 +218,13 @@ impl<N: Number> Page<'_, '_, N> {
 
     /// Paints `wanted` in windows as large as the buffers can hold.
     #[inline(never)]
-    fn paint(&self, wanted: &Window, spans: &mut [Span], faces: &mut [Face], sink: &mut dyn Sink) {
+    fn paint(
+        &self,
+        wanted: &Window,
+        spans: &mut VecView<Span>,
+        faces: &mut VecView<Face>,
+        sink: &mut dyn Sink,
+    ) {
         let (mut width, mut top) = (WIDEST, wanted.top);
         while top < wanted.bottom {
             let bottom = wanted.bottom.min(top + HIGHEST);
@@ -262,8 +271,8 @@ impl<N: Number> Page<'_, '_, N> {
     fn paint_window(
         &self,
         wanted: &Window,
-        spans: &mut [Span],
-        faces: &mut [Face],
+        spans: &mut VecView<Span>,
+        faces: &mut VecView<Face>,
         sink: &mut dyn Sink,
     ) -> Result<(), Full> {
         let outliner = self

@@ -7,6 +7,7 @@
 
 use super::painter::Painter;
 use crate::bvh::Steps;
+use crate::math::Rgb;
 use crate::pixel::Linear;
 use crate::raster::Run;
 
@@ -33,11 +34,8 @@ impl Sample {
     };
 }
 
-/// Something with a colour at each column of the row in hand.
-pub trait Shader {
-    /// Fills in the sample at `sample.x`.
-    fn sample(&self, sample: &mut Sample);
-}
+/// Fills in the sample at `sample.x` of the row in hand.
+pub type Shader<'s> = &'s dyn Fn(&mut Sample);
 
 /// How much may be guessed.
 #[derive(Clone, Copy)]
@@ -53,21 +51,38 @@ pub struct Tolerance {
     pub stagger: i32,
 }
 
+/// How the colours between three samples can be guessed.
+enum Fit {
+    /// From the outer two alone.
+    Line,
+    /// From each with the middle one.
+    Halves,
+    None,
+}
+
 impl Tolerance {
-    /// Whether the colours between three samples can be guessed.
     #[inline(always)]
-    fn allows(&self, [a, middle, b]: [&Sample; 3], painter: &Painter<'_>) -> bool {
+    fn judge(&self, [a, middle, b]: [&Sample; 3], painter: &Painter<'_>) -> Fit {
         let (first, length) = (middle.x - a.x, b.x - a.x);
         if a.key != middle.key || b.key != middle.key || first.max(length - first) > self.stride {
-            return false;
+            return Fit::None;
         }
         let (start, seen) = (a.color.channels(), middle.color.channels());
         let off = ((seen - start).map(|c| c * length)
             - (b.color.channels() - start).map(|c| c * first))
         .map(i32::abs);
-        let room = seen.map(|light| painter.step_at(light) * self.steps * length) - off;
-        (room.r | room.g | room.b) >= 0
-            && (self.highlight == 0 || self.hides_no_highlight([a, middle, b]))
+        let allowed = seen.map(|light| painter.step_at(light) * (self.steps * length));
+        let is_within = |off: Rgb<i32>| {
+            let room = allowed - off;
+            (room.r | room.g | room.b) >= 0
+        };
+        if !is_within(off) || (self.highlight != 0 && !self.hides_no_highlight([a, middle, b])) {
+            Fit::None
+        } else if is_within(off.map(|off| 4 * off)) {
+            Fit::Line
+        } else {
+            Fit::Halves
+        }
     }
 
     /// A highlight cannot lie unseen between samples that are close beside its size, or far from it.
@@ -94,63 +109,90 @@ impl Tolerance {
 ///
 /// A cell's samples start with its first column and that of the next cell, as far as the run has
 /// those. `cell_end` gives the latter.
-#[inline(never)]
+#[inline(always)]
 pub fn paint_run(
-    shader: &dyn Shader,
+    shader: Shader<'_>,
     tolerance: &Tolerance,
     run: Run,
     shown: Run,
     (cell, mut cell_end): (i32, i32),
     painter: &mut Painter<'_>,
 ) {
-    // The samples that are still ahead, nearest last. Each halves the way to the one before it.
-    let mut ahead = [Sample::BLANK; 8];
-    let (mut left, last) = (
-        Sample {
-            x: run.start,
-            ..Sample::BLANK
-        },
-        run.end - 1,
-    );
-    shader.sample(&mut left);
+    let (mut left, mut right) = (&mut { Sample::BLANK }, &mut { Sample::BLANK });
+    let last = run.end - 1;
+    left.x = run.start;
+    shader(left);
     while left.x < last.min(shown.end) {
-        ahead[0].x = cell_end.min(last);
+        right.x = cell_end.min(last);
         cell_end += cell;
-        shader.sample(&mut ahead[0]);
-        let mut depth = 0;
-        while let Some([.., right, middle]) = ahead.get_mut(..depth + 2) {
-            let length = right.x - left.x;
-            if right.x <= shown.start || left.x >= shown.end {
-            } else if length == 1 {
-                painter.push(left.x, left.color);
-            } else {
-                middle.x = left.x + length / 2;
-                if tolerance.stagger != 0 && length > 4 {
-                    middle.x += 2 - ((middle.x + 2 - tolerance.stagger) & 3);
-                    middle.x += if middle.x <= left.x { 4 } else { 0 };
-                }
-                shader.sample(middle);
-                if length == 2 || !tolerance.allows([&left, middle, right], painter) {
-                    depth += 1;
-                    continue;
-                }
-                painter.ramp(Run::new(left.x, middle.x), shown, left.color, middle.color);
-                painter.ramp(
-                    Run::new(middle.x, right.x),
-                    shown,
-                    middle.color,
-                    right.color,
-                );
-            }
-            left = *right;
-            if depth == 0 {
-                break;
-            }
-            depth -= 1;
+        shader(right);
+        Between {
+            shader,
+            tolerance,
+            shown,
         }
+        .paint(left, right, painter);
+        core::mem::swap(&mut left, &mut right);
     }
     if left.x == last && last < shown.end {
         painter.push(last, left.color);
     }
-    painter.flush();
+}
+
+struct Between<'b> {
+    shader: Shader<'b>,
+    tolerance: &'b Tolerance,
+    shown: Run,
+}
+
+impl Between<'_> {
+    /// Paints the columns from `left`'s up to `right`'s. Each call halves the way, so from a cell
+    /// of 64 columns they are at most seven deep.
+    #[inline(never)]
+    fn paint(&self, left: &Sample, right: &Sample, painter: &mut Painter<'_>) {
+        let length = right.x - left.x;
+        if right.x <= self.shown.start || left.x >= self.shown.end {
+            return;
+        } else if length == 1 {
+            return painter.push(left.x, left.color);
+        }
+        let mut middle = Sample {
+            x: left.x + (length >> 1),
+            ..*left
+        };
+        if self.tolerance.stagger != 0 && length > 4 {
+            middle.x += 2 - ((middle.x + 2 - self.tolerance.stagger) & 3);
+        }
+        (self.shader)(&mut middle);
+        match if length == 2 {
+            Fit::None
+        } else {
+            self.tolerance.judge([left, &middle, right], painter)
+        } {
+            Fit::Line => painter.ramp(
+                Run::new(left.x, right.x),
+                self.shown,
+                left.color,
+                right.color,
+            ),
+            Fit::Halves => {
+                painter.ramp(
+                    Run::new(left.x, middle.x),
+                    self.shown,
+                    left.color,
+                    middle.color,
+                );
+                painter.ramp(
+                    Run::new(middle.x, right.x),
+                    self.shown,
+                    middle.color,
+                    right.color,
+                );
+            }
+            Fit::None => {
+                self.paint(left, &middle, painter);
+                self.paint(&middle, right, painter);
+            }
+        }
+    }
 }

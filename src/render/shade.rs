@@ -1,13 +1,13 @@
 //! The shade stage: the colours of each face's spans.
 
-use super::face::FaceView;
+use super::face::{ANY, FLAT, FaceView, SPHERE};
 use super::painter::Painter;
 use super::pipeline::{Page, Quality};
 use super::sampler::{Sample, Shader, Tolerance, paint_run};
 use super::shadow::LIGHTS;
 use super::visibility::{BACKGROUND, END, Face, OUTLINE, Visibility};
 use crate::integrator::{Shadows, Trail};
-use crate::math::{Number, Rgb, Scalar, Unit, Vector};
+use crate::math::{Number, Scalar, Unit, Vector};
 use crate::pixel::Linear;
 use crate::raster::Run;
 use crate::ray::rounding;
@@ -24,7 +24,7 @@ pub fn shade<N: Number>(
     visibility: &Visibility<'_>,
     painter: &mut Painter<'_>,
 ) {
-    let (frame, faces) = (page.frame, &visibility.faces[..visibility.face_count]);
+    let (frame, faces) = (page.frame, &visibility.faces[..]);
     let mut fill = |face: u16, color: Linear| {
         for span in visibility.spans_of(&faces[usize::from(face)]) {
             painter.start_row(visibility.window.top + i32::from(span.row));
@@ -76,7 +76,7 @@ impl<N: Number> Page<'_, '_, N> {
     #[inline(never)]
     fn paint_run(
         &self,
-        shader: &dyn Shader,
+        shader: Shader<'_>,
         tolerance: Option<&Tolerance>,
         (run, shown): (Run, Run),
         (y, width): (i32, i32),
@@ -87,27 +87,29 @@ impl<N: Number> Page<'_, '_, N> {
             return;
         }
         painter.start_row(y);
-        let Some(&(mut tolerance)) = tolerance else {
+        // Three samples are the fewest that anything can be guessed from.
+        if let Some(&(mut tolerance)) = tolerance.filter(|_| run.end - run.start > 3) {
+            if tolerance.stride == 4 {
+                tolerance.stagger = 4 + (self.next_draft_column(0, y) & 3);
+            }
+            let start = self.cell_start(shown.start, width);
+            paint_run(
+                shader,
+                &tolerance,
+                Run::new(run.start.max(start), run.end),
+                shown,
+                (width, start + width),
+                painter,
+            );
+        } else {
             let mut sample = Sample::BLANK;
             for x in shown.start..shown.end {
                 sample.x = x;
-                shader.sample(&mut sample);
+                shader(&mut sample);
                 painter.push(x, sample.color);
             }
-            return painter.flush();
-        };
-        if tolerance.stride == 4 {
-            tolerance.stagger = 4 + (self.next_draft_column(0, y) & 3);
         }
-        let start = self.cell_start(shown.start, width);
-        paint_run(
-            shader,
-            &tolerance,
-            Run::new(run.start.max(start), run.end),
-            shown,
-            (width, start + width),
-            painter,
-        );
+        painter.flush();
     }
 }
 
@@ -124,7 +126,7 @@ impl<N: Number> Sky<'_, '_, N> {
         for span in visibility.spans_of(face) {
             self.y = visibility.window.top + i32::from(span.row);
             page.paint_run(
-                &self,
+                &|sample| self.sample(sample),
                 tolerance.as_ref(),
                 (page.columns, span.run()),
                 (self.y, SKY_CELL),
@@ -132,19 +134,18 @@ impl<N: Number> Sky<'_, '_, N> {
             );
         }
     }
-}
 
-impl<N: Number> Shader for Sky<'_, '_, N> {
+    #[inline(always)]
     fn sample(&self, sample: &mut Sample) {
-        let frame = self.page.frame;
-        sample.key = 0;
-        sample.color = frame.develop(
+        let (frame, mut key) = (self.page.frame, 0);
+        sample.color = frame.develop::<false>(
             frame
                 .setting
                 .background
                 .color(self.page.camera.ray(sample.x, self.y).direction),
-            &mut sample.key,
+            &mut key,
         );
+        sample.key = key;
     }
 }
 
@@ -157,41 +158,56 @@ struct Lighting<'p, 'f, N: Number> {
     view: FaceView<'p, 'f, N>,
 }
 
-impl<N: Number> Shader for Lighting<'_, '_, N> {
-    fn sample(&self, sample: &mut Sample) {
-        let (frame, mut look, mut trail) = (self.view.page.frame, None, Trail::START);
-        let (mut surface, direction) = self.view.at(sample.x, self.y, &mut look);
-        if let Some(mapping) = self.mapping {
-            let outward = surface
-                .side
-                .normal(*surface.true_normal.unwrap_or(&surface.normal));
-            surface.albedo = mapping.paint(
-                surface.point,
-                outward,
-                rounding(surface.point) + surface.object.instance.slack,
-                surface.albedo,
-            );
-        }
-        let mut mirrored = Vector::ZERO;
-        if surface.bsdf.is_shiny {
-            mirrored = surface.mirrored(direction);
-        }
-        let mut light = frame.direct_light(&surface, mirrored, self.shadows, &mut trail);
-        if surface.bsdf.is_shiny {
-            let short = |c: N::Unit| (c.to_q15() >> 1) as i16;
-            (sample.mirrored, sample.from_highlight) = (
-                mirrored.map(short).to_array(),
-                short(trail.from_highlight.max(Scalar::ZERO)),
-            );
-        }
-        if surface.bsdf.scatters {
-            let (surface, mut own_light, mut own_trail) = ({ surface }, light, trail);
-            frame.add_scattered(&surface, direction, &mut own_light, &mut own_trail);
-            (light, trail) = (own_light, own_trail);
-        }
-        sample.color = frame.develop(light, &mut trail.key);
-        sample.key = trail.key;
+/// Fills in a sample of the span in hand.
+type Sampler<N> = fn(&Lighting<'_, '_, N>, &mut Sample);
+
+/// Takes a sample of a face that is one of `FORMS`. Unless it may be [`ANY`], it is also
+/// plain: it needs no shadow ray, texture or exposure. Most faces are, and a copy of this function
+/// that knows it takes half the time.
+#[inline(never)]
+fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &mut Sample) {
+    let (frame, mut look, mut trail) = (lighting.view.page.frame, None, Trail::START);
+    let (mut surface, direction) = lighting.view.at::<FORMS>(sample.x, lighting.y, &mut look);
+    if let Some(mapping) = lighting.mapping.filter(|_| FORMS == ANY) {
+        let outward = surface
+            .side
+            .normal(*surface.true_normal.unwrap_or(&surface.normal));
+        surface.albedo = mapping.paint(
+            surface.point,
+            outward,
+            rounding(surface.point) + surface.object.instance.slack,
+            surface.albedo,
+        );
     }
+    let (bsdf, mut mirrored) = (surface.bsdf, Vector::ZERO);
+    if bsdf.is_shiny {
+        mirrored = surface.mirrored(direction);
+        sample.mirrored = mirrored.map(short).to_array();
+    }
+    let mut light = match FORMS {
+        ANY => frame.lit(&surface, mirrored, lighting.shadows, &mut trail),
+        _ => frame.direct_light::<true>(&surface, mirrored, lighting.shadows, &mut trail),
+    };
+    if bsdf.is_shiny {
+        sample.from_highlight = short(trail.from_highlight).max(0);
+    }
+    if bsdf.scatters {
+        // These are copies, so that the rest can stay in registers.
+        let mut own = (surface, light, trail);
+        frame.add_scattered(&own.0, direction, &mut own.1, &mut own.2);
+        (light, trail) = (own.1, own.2);
+    }
+    sample.color = if FORMS == ANY {
+        frame.develop::<false>(light, &mut trail.key)
+    } else {
+        frame.develop::<true>(light, &mut trail.key)
+    };
+    sample.key = trail.key;
+}
+
+#[inline(always)]
+fn short(unit: impl Unit) -> i16 {
+    (unit.to_q15() >> 1) as i16
 }
 
 /// What the lights of a frame ask of every face.
@@ -201,6 +217,20 @@ struct Demands {
     has_spots: bool,
     /// Some light has no bit in a span.
     has_shadow_rays: bool,
+    /// There is none of those, nor any light that falls off, nor an exposure.
+    is_plain: bool,
+}
+
+/// How the faces of one kind are painted.
+struct Plan<'f, N: Number> {
+    /// What they have in common: see [`FaceView::kind`].
+    kind: u8,
+    /// Whether each has one colour for a cell of a chequer and a set of shadows.
+    is_even: bool,
+    sampler: Sampler<N>,
+    tolerance: Option<Tolerance>,
+    /// A chequer that cuts their spans further.
+    checker: Option<&'f Mapping<'f, N>>,
 }
 
 #[inline(never)]
@@ -221,11 +251,13 @@ fn shade_object<N: Number>(
         has_lamps: false,
         has_spots: false,
         has_shadow_rays: false,
+        is_plain: frame.setting.tone.is_none(),
     };
     for (index, light) in frame.lights.iter().enumerate() {
         demands.has_lamps |= !light.is_distant;
         demands.has_spots |= light.is_spot();
         demands.has_shadow_rays |= index >= LIGHTS && light.casts_shadows;
+        demands.is_plain &= !(light.is_shaped || demands.has_shadow_rays);
     }
     let projection =
         object
@@ -243,36 +275,40 @@ fn shade_object<N: Number>(
     let casts_rays = object.scatters && frame.setting.image.bounces > 0;
     lighting.view.whole.needs_points =
         demands.has_lamps || demands.has_shadow_rays || casts_rays || object.mapping != 0;
+    let mut plan = Plan {
+        kind: 0,
+        is_even: false,
+        sampler: sample::<N, ANY>,
+        tolerance: None,
+        checker: None,
+    };
     for face in faces.iter().filter(|face| face.first != END) {
         lighting.view.turn_to(face, projection.as_ref());
-        lighting.paint(visibility, face, &demands, painter);
+        let kind = lighting.view.kind();
+        if kind != plan.kind || kind == 0 {
+            plan = lighting.plan(&demands);
+        }
+        if plan.is_even && plan.checker.is_none() {
+            lighting.fill(visibility, face, plan.sampler, painter);
+        } else {
+            lighting.paint(visibility, face, &plan, painter);
+        }
     }
 }
 
-impl<N: Number> Lighting<'_, '_, N> {
-    #[inline(always)]
-    fn paint(
-        &mut self,
-        visibility: &Visibility<'_>,
-        face: &Face,
-        demands: &Demands,
-        painter: &mut Painter<'_>,
-    ) {
-        let (page, object, bsdf, whole) = (
-            self.view.page,
-            self.view.object,
-            self.view.bsdf(),
-            &self.view.whole,
-        );
-        let (setting, mapping) = (page.frame.setting, page.frame.mapping(object));
-        // On a flat face a chequer only cuts the spans further.
-        let cells = mapping
-            .and_then(|mapping| mapping.cells)
-            .filter(|_| self.view.is_flat());
-        let is_textured = (mapping.is_some() && cells.is_none()) || whole.paint.is_some();
+impl<'f, N: Number> Lighting<'_, 'f, N> {
+    #[inline(never)]
+    fn plan(&mut self, demands: &Demands) -> Plan<'f, N> {
+        let (page, bsdf, whole) = (self.view.page, self.view.bsdf(), &self.view.whole);
+        let (setting, mapping) = (page.frame.setting, page.frame.mapping(self.view.object));
+        let checker = mapping.filter(|mapping| {
+            mapping.cells.is_some() && self.view.is_flat() && whole.paint.is_none()
+        });
+        let is_textured = (mapping.is_some() && checker.is_none()) || whole.paint.is_some();
         let sees_others =
             bsdf.scatters && (setting.image.bounces > 0 || setting.background.custom.is_some());
-        let is_smooth = !(is_textured || sees_others || demands.has_shadow_rays || face.is_traced);
+        let is_smooth =
+            !(is_textured || sees_others || demands.has_shadow_rays || self.view.is_traced);
         let needs_directions = bsdf.is_shiny || bsdf.scatters;
         let is_even = is_smooth
             && self.view.is_flat()
@@ -297,89 +333,133 @@ impl<N: Number> Lighting<'_, '_, N> {
                     (half.to_q15() >> u32::from(page.quality == Quality::Exact)).max(1);
             }
         }
-        self.mapping = mapping.filter(|_| cells.is_none() && !matches!(whole.form, Form::Curved));
+        let sampler: Sampler<N> = match whole.form {
+            _ if is_textured || bsdf.shows_normals || !demands.is_plain => sample::<N, ANY>,
+            Form::Flat(_) => sample::<N, FLAT>,
+            Form::Sphere(_) => sample::<N, SPHERE>,
+            _ => sample::<N, ANY>,
+        };
+        self.mapping = mapping.filter(|_| checker.is_none() && !matches!(whole.form, Form::Curved));
         self.view.needs_directions = needs_directions;
-        let lines = cells
-            .and(mapping)
-            .and_then(|mapping| self.checker_lines(mapping, face));
-        let albedos = [
-            self.view.whole.look.albedo,
-            mapping.map_or(Rgb::BLACK, |mapping| mapping.odd_color),
-        ];
+        Plan {
+            kind: self.view.kind(),
+            is_even,
+            sampler,
+            tolerance,
+            checker,
+        }
+    }
 
-        // An even face has one colour for each cell of a chequer and each set of shadows.
-        let mut known = [(u32::MAX, Linear::TRANSPARENT); 4];
-        let mut spans = visibility.spans_of(face).peekable();
-        while let Some(span) = spans.next() {
-            let mut run = span.run();
-            while let Some(next) = spans.next_if(|next| {
-                (next.row, i32::from(next.start), next.shadows) == (span.row, run.end, span.shadows)
-            }) {
-                run.end = next.end.into();
-            }
-            (self.y, self.shadows.blocked) = (
-                visibility.window.top + i32::from(span.row),
-                span.shadows.into(),
+    /// The colour of an even face, which is `known` if it was last asked for with these shadows.
+    #[inline(always)]
+    fn even_color(
+        &mut self,
+        known: &mut (u32, Linear),
+        sampler: Sampler<N>,
+        (x, y): (i32, i32),
+        shadows: u8,
+    ) -> Linear {
+        if known.0 != shadows.into() {
+            let mut sample = Sample { x, ..Sample::BLANK };
+            (self.y, self.shadows.blocked) = (y, shadows.into());
+            sampler(self, &mut sample);
+            *known = (shadows.into(), sample.color);
+        }
+        known.1
+    }
+
+    /// Paints an even face of one colour.
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        visibility: &Visibility<'_>,
+        face: &Face,
+        sampler: Sampler<N>,
+        painter: &mut Painter<'_>,
+    ) {
+        let mut known = [(u32::MAX, Linear::TRANSPARENT); 2];
+        for span in visibility.spans_of(face) {
+            let y = visibility.window.top + i32::from(span.row);
+            let color = self.even_color(
+                &mut known[usize::from(span.shadows & 1)],
+                sampler,
+                (span.start.into(), y),
+                span.shadows,
             );
-            let y = self.y;
-            let mut piece = |run: Run, is_odd: bool| {
-                if lines.is_some() {
-                    self.view.whole.look.albedo = albedos[usize::from(is_odd)];
-                }
-                if !is_even {
-                    return page.paint_run(
-                        self,
-                        tolerance.as_ref(),
+            painter.start_row(y);
+            painter.fill(span.run(), color);
+        }
+    }
+
+    #[inline(never)]
+    fn paint(
+        &mut self,
+        visibility: &Visibility<'_>,
+        face: &Face,
+        plan: &Plan<'f, N>,
+        painter: &mut Painter<'_>,
+    ) {
+        let page = self.view.page;
+        let lines = plan.checker.and_then(|mapping| self.checker_lines(mapping));
+        let albedo = self.view.whole.look.albedo;
+        let mut known = [(u32::MAX, Linear::TRANSPARENT); 2];
+        for span in visibility.spans_of(face) {
+            let y = visibility.window.top + i32::from(span.row);
+            (self.y, self.shadows.blocked) = (y, span.shadows.into());
+            let (
+                Some(lines),
+                Some(Mapping {
+                    cells: Some(cells),
+                    odd_color,
+                    ..
+                }),
+            ) = (&lines, plan.checker)
+            else {
+                page.paint_run(
+                    &|sample| (plan.sampler)(self, sample),
+                    plan.tolerance.as_ref(),
+                    (span.run(), span.run()),
+                    (y, page.cell),
+                    painter,
+                );
+                continue;
+            };
+            cells(lines, y, span.run(), &mut |run, is_odd| {
+                self.view.whole.look.albedo = if is_odd { *odd_color } else { albedo };
+                if plan.is_even {
+                    let color = self.even_color(
+                        &mut known[usize::from(is_odd)],
+                        plan.sampler,
+                        (run.start, y),
+                        span.shadows,
+                    );
+                    painter.start_row(y);
+                    painter.fill(run, color);
+                } else {
+                    page.paint_run(
+                        &|sample| (plan.sampler)(self, sample),
+                        plan.tolerance.as_ref(),
                         (run, run),
                         (y, page.cell),
                         painter,
                     );
                 }
-                let (shadows, color) =
-                    &mut known[2 * usize::from(span.shadows & 1) + usize::from(is_odd)];
-                if *shadows != self.shadows.blocked {
-                    let mut sample = Sample {
-                        x: run.start,
-                        ..Sample::BLANK
-                    };
-                    self.sample(&mut sample);
-                    (*shadows, *color) = (self.shadows.blocked, sample.color);
-                }
-                painter.start_row(y);
-                painter.fill(run, *color);
-            };
-            match (cells, &lines) {
-                (Some(cells), Some(lines)) => {
-                    cells(lines, y, run, &mut |run, is_odd| piece(run, is_odd))
-                }
-                _ => piece(run, false),
-            }
+            });
         }
     }
 
     #[inline(never)]
-    fn checker_lines(
-        &self,
-        mapping: &Mapping<'_, N>,
-        face: &Face,
-    ) -> Option<CheckerLines<N::Real>> {
-        let (object, camera) = (self.view.object, self.view.page.camera);
-        let mut plane = object
-            .primitive
-            .facet(&object.instance, face.part, &camera.view.eye)?
-            .plane;
-        if plane.at_homogeneous(&camera.view.eye).is_negative() {
-            plane = plane.flipped();
-        }
+    fn checker_lines(&self, mapping: &Mapping<'_, N>) -> Option<CheckerLines<N::Real>> {
+        let (plane, seam) = (self.view.plane()?, self.view.object.instance.seam);
         let depth = mapping
             .beneath?
             .cast::<N::Real>()
             .halved(if N::FIXED_POINT { 3 } else { 0 })
-            + object.instance.seam.times(2);
+            + seam.times(2);
         Some(CheckerLines::new(
             mapping,
-            &camera.points_on(&plane),
-            &face.side().normal(plane.normal).scale(-depth),
+            &self.view.page.camera.points_on(&plane),
+            &self.view.side.normal(plane.normal).scale(-depth),
         ))
     }
 }

@@ -11,7 +11,7 @@ use super::pipeline::{Page, Quality};
 use super::visibility::{END, Face, Full, Visibility};
 use crate::frame::{Placed, Set};
 use crate::light::Emitter;
-use crate::math::{Number, Real, Scalar, Side, Unit, Vector};
+use crate::math::{Number, Real, Scalar, Side, Vector};
 use crate::raster::{Coverage, Run, Sides, Target, View, Window};
 use crate::ray::{Beam, Wanted};
 use crate::shape::{Form, Kind, Occluder, hit_sphere};
@@ -37,120 +37,123 @@ pub fn find_shadows<N: Number>(
         .take(LIGHTS)
         .filter(|(_, light)| light.casts_shadows)
     {
-        let mut first = 2;
-        while let Some(face) = visibility.faces[..visibility.face_count].get(first) {
-            let Some(object) = page.frame.objects.get(face.object as usize) else {
-                break;
-            };
-            // The faces of one leaf of a mesh come in a row, and share one search.
-            let is_near = |other: &&Face| {
-                object.instance.kind == Kind::Mesh
-                    && (other.object, other.part >> 4) == (face.object, face.part >> 4)
-            };
-            let faces = first
-                ..first
-                    + 1
-                    + visibility.faces[first + 1..visibility.face_count]
-                        .iter()
-                        .take_while(is_near)
-                        .count();
-            first = faces.end;
-            let shades_itself = object.surrounds_eye || object.may_return(Side::Outside);
-            if (object.blockers_of(index) != Set::NONE || shades_itself)
-                && visibility.faces[faces.clone()]
-                    .iter()
-                    .any(|face| face.first != END)
+        for number in 2..visibility.faces.len() {
+            let face = &visibility.faces[number];
+            if let Some(object) = page
+                .frame
+                .objects
+                .get(face.object as usize)
+                .filter(|_| face.first != END)
             {
-                let mask = mask.get_or_insert_with(|| Mask::new(&visibility.window));
-                let mut receiver = Receiver {
-                    view: FaceView::new(page, object),
-                    light,
-                    index,
-                    visibility,
-                    mask,
-                    result: Ok(()),
-                };
-                receiver.shade(faces);
-                receiver.result?;
+                let shades_itself = object.surrounds_eye || object.may_return(Side::Outside);
+                let own = 1 << (object.index % 32);
+                let blockers =
+                    Set(object.blockers_of(index).0 | if shades_itself { own } else { 0 });
+                if blockers != Set::NONE {
+                    let (face, mask) = (
+                        *face,
+                        mask.get_or_insert_with(|| Mask::new(&visibility.window)),
+                    );
+                    Receiver {
+                        view: FaceView::new(page, object),
+                        face,
+                        light,
+                        blockers,
+                        shades_itself,
+                        visibility,
+                        mask,
+                    }
+                    .shade(1 << index)?;
+                }
             }
         }
     }
     Ok(())
 }
 
-/// Some faces of one object, under one light.
+/// One face under one light.
 struct Receiver<'r, 'v, 'p, 'f, N: Number> {
-    view: FaceView<'p, 'f, N>,
+    face: Face,
     light: &'r Emitter<N>,
-    /// The light's index.
-    index: usize,
+    blockers: Set,
+    shades_itself: bool,
     visibility: &'r mut Visibility<'v>,
-    /// The samples of the face in hand that have been found blocked.
+    /// The samples that have been found blocked.
     mask: &'r mut Mask,
-    result: Result<(), Full>,
+    view: FaceView<'p, 'f, N>,
 }
 
 impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
+    /// Gives the face's blocked samples this `bit`.
     #[inline(never)]
-    fn shade(&mut self, faces: core::ops::Range<usize>) {
-        let (object, face, page) = (
-            self.view.object,
-            self.visibility.faces[faces.start],
-            self.view.page,
-        );
-        let (instance, whole) = (&object.instance, self.visibility.window.columns());
-        if instance.kind != Kind::Mesh {
-            self.view.turn_to(&face, None);
-            let bsdf = self.view.bsdf();
-            if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) {
-                return;
-            }
+    fn shade(&mut self, bit: u8) -> Result<(), Full> {
+        let (object, face, page) = (self.view.object, self.face, self.view.page);
+        let (instance, columns) = (&object.instance, self.visibility.window.columns());
+        self.view.whole.needs_points = !self.light.is_distant;
+        self.view.turn_to(&face, None);
+        let bsdf = self.view.bsdf();
+        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) {
+            return Ok(());
         }
-        if self.view.is_flat() && !face.is_inside
-            || matches!(instance.kind, Kind::Flat | Kind::Plane)
-            || (self.view.is_flat() && self.is_lit_from_within())
-        {
-            // A face of a simple shape may be very large, so what shades it is culled by its view.
-            if let Some((view, window)) = self.shadow_view(&face) {
-                let blockers = object.blockers_of(self.index);
-                page.frame.objects_in(&view, &window, &mut |blocker| {
-                    if blockers.has(blocker.index) && blocker.index != object.index {
-                        self.project(blocker, 0, &view, &window);
-                    }
-                });
-            }
-        } else if instance.kind == Kind::Convex && self.view.is_flat() {
-            // The inside of a convex solid is dark if the light is outside.
-            for span in self.visibility.spans_of(&face) {
-                self.mask
-                    .add(self.visibility.window.top + i32::from(span.row), span.run());
-            }
-        } else if instance.kind == Kind::Ellipsoid && instance.is_similar && !face.is_traced {
-            // So is a sphere that serves as the ground, which is taken a few columns at a time.
-            let window = self.visibility.window_of(&face);
-            let mut left = window.left;
-            while left < window.right {
-                let columns = Run::new(left, page.cell_start(left, 32) + 32);
-                if let Some(beam) = self.beam_of_columns(&face, columns) {
-                    self.gather(&beam, faces.clone(), columns);
+        match self.view.whole.form {
+            Form::Flat(_)
+                if face.is_inside
+                    && object.surrounds_eye
+                    && !self
+                        .light
+                        .position()
+                        .is_some_and(|at| instance.may_contain(at)) =>
+            {
+                // No light gets into a closed solid.
+                for span in self.visibility.spans_of(&face) {
+                    self.mask
+                        .add(self.visibility.window.top + i32::from(span.row), span.run());
                 }
-                left = columns.end;
             }
-        } else {
-            let (center, radius) = match face.is_traced {
-                true => (instance.bounds.center, instance.bounds.radius),
-                false => object.primitive.cluster(instance, face.part),
-            };
-            self.gather(&self.light.beam(center, radius), faces, whole);
+            Form::Flat(point) => {
+                let towards = self.light.seen_from(point).0;
+                let is_lit = !self.view.whole.look.normal.dot(towards).is_negative();
+                if is_lit && !face.is_tiny {
+                    self.project_blockers();
+                } else if is_lit
+                    || (self.view.whole.is_smooth
+                        && object.primitive.leans_towards(
+                            instance,
+                            face.part,
+                            face.side().normal(towards),
+                        ))
+                {
+                    self.find_points();
+                    self.gather_around_face(columns);
+                }
+            }
+            Form::Ground(_) => {
+                // It is far larger than its shadows, so it is taken a few columns at a time.
+                let window = self.visibility.window_of(&face);
+                let mut left = window.left;
+                while left < window.right {
+                    let columns = Run::new(left, page.cell_start(left, 32) + 32);
+                    if let Some(beam) = self.beam_of_columns(columns) {
+                        self.gather(&beam, columns);
+                    }
+                    left = columns.end;
+                }
+            }
+            _ => self.gather_around_face(columns),
         }
-        self.mark(&face);
+        self.mark(bit)
     }
 
-    fn is_lit_from_within(&self) -> bool {
-        let object = self.view.object;
-        self.light
-            .position()
-            .is_some_and(|position| object.primitive.may_contain(&object.instance, position))
+    #[inline(never)]
+    fn find_points(&mut self) {
+        if !core::mem::replace(&mut self.view.whole.needs_points, true) {
+            self.view.turn_to(&self.face, None);
+        }
+    }
+
+    #[inline(always)]
+    fn is_blocker(&self, object: &Placed<'f, N>) -> bool {
+        self.blockers.has(object.index) && (self.shades_itself || object.index != self.face.object)
     }
 
     /// Which faces of a closed blocker are enough to find its shadow.
@@ -175,160 +178,105 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         }
     }
 
-    /// Finds what may block a beam, and tries that on some `columns` of `faces`.
     #[inline(never)]
-    fn gather(&mut self, beam: &Beam<N>, faces: core::ops::Range<usize>, columns: Run) {
-        let (object, frame) = (self.view.object, self.view.page.frame);
-        let shades_itself = object.surrounds_eye || object.may_return(Side::Outside);
-        let candidates =
-            Set(object.blockers_of(self.index).0 | u32::from(shades_itself) << (object.index % 32));
-        let mut batch = Batch::new();
-        frame.objects_along(beam, candidates, &mut |blocker| {
+    fn gather_around_face(&mut self, columns: Run) {
+        let (object, bounds) = (self.view.object, &self.view.object.instance.bounds);
+        let (center, radius) = if self.face.is_traced {
+            (bounds.center, bounds.radius)
+        } else {
+            object.primitive.cluster(&object.instance, self.face.part)
+        };
+        self.gather(&self.light.beam(center, radius), columns);
+    }
+
+    /// Finds what may block a beam, and tries that on some `columns` of the face.
+    #[inline(never)]
+    fn gather(&mut self, beam: &Beam<N>, columns: Run) {
+        let (frame, mut batch) = (self.view.page.frame, Batch::new());
+        frame.objects_along(beam, self.blockers, &mut |blocker| {
+            if !self.is_blocker(blocker) {
+                return;
+            }
             let sides = self.sides(blocker);
-            // Flat faces cull by their own views, which is better than a wide beam.
-            let is_wide = object.instance.kind == Kind::Mesh
-                && blocker.instance.kind == Kind::Group
-                && beam.radius > blocker.instance.bounds.radius.halved(3);
-            let is_skipped = blocker.index == object.index && !shades_itself;
-            let mut found = |occluder| {
+            blocker.primitive.occluders(&blocker.instance, beam, sides, &mut |occluder| {
+                // A member of a group does not shade itself.
+                if matches!(&self.view.whole.form, Form::Sphere(own) if blocker.index == self.face.object && own.center == occluder.bounds.center) {
+                    return;
+                }
                 if batch.is_full() {
-                    self.try_batch(&batch, faces.clone(), columns);
+                    self.cast_rays(&batch, columns);
                     batch.clear();
                 }
                 let _ = batch.push((blocker, occluder));
-            };
-            if is_wide {
-                found(Occluder {
-                    bounds: blocker.instance.bounds,
-                    node: 0,
-                    is_sphere: false,
-                });
-            } else if !is_skipped {
-                blocker
-                    .primitive
-                    .occluders(&blocker.instance, beam, sides, &mut found);
-            }
+            });
         });
         if !batch.is_empty() {
-            self.try_batch(&batch, faces, columns);
+            self.cast_rays(&batch, columns);
         }
     }
 
+    /// Draws the blockers in the view in which they appear where they shade a flat face.
     #[inline(never)]
-    fn try_batch(
-        &mut self,
-        batch: &[(&'f Placed<'f, N>, Occluder<N>)],
-        faces: core::ops::Range<usize>,
-        columns: Run,
-    ) {
-        if self.view.object.instance.kind != Kind::Mesh {
-            return self.cast_rays(&{ self.visibility.faces[faces.start] }, batch, columns);
+    fn project_blockers(&mut self) {
+        let (object, page, light) = (self.view.object, self.view.page, &self.light.place);
+        let Some(plane) = self.view.plane() else {
+            return;
+        };
+        if !(plane.at_homogeneous(light)
+            > (object.instance.seam * light.w).max(N::Real::power_of_two(-14)))
+        {
+            return;
         }
-        for index in faces {
-            let face = self.visibility.faces[index];
-            if face.first == END {
-                continue;
-            }
-            self.view.turn_to(&face, None);
-            let Form::Flat(point) = self.view.whole.form else {
-                continue;
-            };
-            let is_lit = self
-                .view
-                .whole
-                .look
-                .normal
-                .dot(self.light.seen_from(point).0)
-                > N::Unit::ONE.halved(10);
-            if is_lit && !face.is_tiny {
-                if let Some((view, window)) = self.shadow_view(&face) {
-                    for (blocker, occluder) in batch {
-                        self.project(blocker, occluder.node, &view, &window);
-                    }
-                }
-            } else if is_lit || self.view.whole.is_smooth && self.is_smoothly_lit(&face, point) {
-                self.cast_rays(&face, batch, columns);
-            }
-            self.mark(&face);
-        }
-    }
-
-    /// Whether the smooth normals of a face that looks away from the light may yet catch it.
-    #[inline(always)]
-    fn is_smoothly_lit(&self, face: &Face, point: Vector<N>) -> bool {
-        let object = self.view.object;
-        let towards = self.light.seen_from(point).0;
-        object
-            .primitive
-            .leans_towards(&object.instance, face.part, face.side().normal(towards))
-    }
-
-    /// The view in which blockers appear where they shade a flat face, unless the light is behind
-    /// that, and the window that the face lies in.
-    #[inline(never)]
-    fn shadow_view(&self, face: &Face) -> Option<(View<N::Real>, Window)> {
-        let (object, view, light) = (
-            self.view.object,
-            &self.view.page.camera.view,
-            &self.light.place,
+        let (view, window) = (
+            page.camera.view.of_shadows(&plane, light),
+            self.visibility.window_of(&self.face),
         );
-        let mut plane = object
-            .primitive
-            .facet(&object.instance, face.part, &view.eye)?
-            .plane;
-        if plane.at_homogeneous(&view.eye).is_negative() {
-            plane = plane.flipped();
-        }
-        let is_lit = plane.at_homogeneous(light)
-            > (object.instance.seam * light.w).max(N::Real::power_of_two(-14));
-        is_lit.then(|| {
-            (
-                view.of_shadows(&plane, light),
-                self.visibility.window_of(face),
-            )
-        })
+        page.frame
+            .objects_in(&view, &window, self.blockers, &mut |blocker| {
+                if self.is_blocker(blocker)
+                    && !(blocker.index == object.index && object.instance.kind == Kind::Convex)
+                {
+                    self.project(blocker, &view, &window);
+                }
+            });
     }
 
-    /// Draws the shadow of a subtree of a blocker.
-    #[inline(never)]
-    fn project(
-        &mut self,
-        blocker: &'f Placed<'f, N>,
-        node: u32,
-        view: &View<N::Real>,
-        window: &Window,
-    ) {
+    #[inline(always)]
+    fn project(&mut self, blocker: &'f Placed<'f, N>, view: &View<N::Real>, window: &Window) {
         let (sides, margin) = (
             self.sides(blocker),
             blocker.instance.seam + self.view.object.instance.seam,
         );
-        // The lit faces of a solid shade its foot as well, so they can stop short of the receiver.
-        // Then their shadow never shows in the crease on the lit side.
-        let stops_short = sides == Sides::Front
-            && !blocker.surrounds_eye
-            && !matches!(blocker.instance.kind, Kind::Flat | Kind::Plane);
-        let lift = if stops_short {
-            margin.halved(1)
-        } else {
-            Scalar::ZERO
+        // The lit faces of a solid shade its foot as well, so they can stop short of the receiver,
+        // and their shadow never shows in the crease on the lit side. Its other faces reach a hair
+        // beyond the receiver, so that no light shows in the crease on the dark side.
+        let lift = match sides {
+            Sides::Front
+                if !blocker.surrounds_eye
+                    && !matches!(blocker.instance.kind, Kind::Flat | Kind::Plane) =>
+            {
+                margin.halved(1)
+            }
+            Sides::Back => -margin,
+            _ => Scalar::ZERO,
         };
-        let starts_inside = blocker.surrounds_eye
-            || (blocker.instance.kind != Kind::Mesh
-                && sides == Sides::Both
-                && self
-                    .light
-                    .position()
-                    .is_some_and(|at| blocker.primitive.may_contain(&blocker.instance, at)));
+        let holds_light = || {
+            self.light
+                .position()
+                .is_some_and(|at| blocker.primitive.may_contain(&blocker.instance, at))
+        };
+        let starts_inside = blocker.instance.kind != Kind::Mesh
+            && (blocker.surrounds_eye || (sides == Sides::Both && holds_light()));
         let pass = Pass {
             view,
             window,
             sides,
             starts_inside,
+            is_shadow: true,
             margin,
             lift,
         };
         blocker.draw(
-            node,
             &pass,
             &mut Projected {
                 receiver: self,
@@ -340,9 +288,9 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
 
     /// A beam around the samples of a sphere in some columns.
     #[inline(never)]
-    fn beam_of_columns(&self, face: &Face, columns: Run) -> Option<Beam<N>> {
+    fn beam_of_columns(&self, columns: Run) -> Option<Beam<N>> {
         let mut bounds = None;
-        for span in self.visibility.spans_of(face) {
+        for span in self.visibility.spans_of(&self.face) {
             let run = span.run().within(columns);
             if !run.is_empty() {
                 let (center, radius) =
@@ -372,125 +320,118 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         )
     }
 
-    /// Tries the shadow ray of each sample of a face in some columns.
+    /// Tries the shadow rays of the face's samples in some columns.
+    ///
+    /// Every fourth is cast first. Between two of those, an occluder that blocks both is taken to
+    /// block all, and one that is far from both blocks none. The rest are tried. A draft leaves out
+    /// those that are near but block neither, and so does the faint light on the faces of a smooth
+    /// mesh that look away from it.
     #[inline(never)]
-    fn cast_rays(&mut self, face: &Face, batch: &[(&'f Placed<'f, N>, Occluder<N>)], columns: Run) {
-        let (page, instance) = (self.view.page, &self.view.object.instance);
-        let is_sphere = !face.is_traced
-            && instance.is_similar
-            && matches!(instance.kind, Kind::Sphere | Kind::Ellipsoid | Kind::Group);
-        let mut index = face.first;
-        while let Some(&span) = self.visibility.spans.get(usize::from(index)) {
-            let (mut rest, y) = (
+    fn cast_rays(&mut self, batch: &[(&'f Placed<'f, N>, Occluder<N>)], columns: Run) {
+        let (page, all) = (self.view.page, (1 << batch.len()) - 1);
+        let is_rough =
+            page.quality == Quality::Draft || (self.view.is_flat() && !self.face.is_tiny);
+        for span in self.visibility.spans_of(&self.face) {
+            let (run, y) = (
                 span.run().within(columns),
                 self.visibility.window.top + i32::from(span.row),
             );
-            index = span.next;
-            while !rest.is_empty() {
-                let run = Run::new(
-                    rest.start,
-                    rest.end.min(page.cell_start(rest.start, 16) + 16),
+            let (mut x, mut last, mut before) = (run.start, run.start, None);
+            while x < run.end {
+                let probe = self.probe(
+                    x,
+                    y,
+                    batch,
+                    all,
+                    before.as_ref().filter(|_| x > last + 1 && !is_rough),
                 );
-                rest.start = run.end;
-                let mut near = (1 << batch.len()) - 1;
-                if is_sphere && run.end - run.start > 4 {
-                    let (center, radius) = self.ball_of_run(run, y);
-                    let beam = self.light.beam(center, radius);
-                    for (bit, (blocker, Occluder { bounds, .. })) in batch.iter().enumerate() {
-                        if blocker.instance.kind != Kind::Plane
-                            && !beam.touches(bounds.center, bounds.radius)
+                if let Some(Probe { blocked, .. }) = before {
+                    let doubtful = (blocked ^ probe.blocked) | probe.near;
+                    for between in last + 1..x {
+                        if blocked & probe.blocked != 0
+                            || (doubtful != 0
+                                && self.probe(between, y, batch, doubtful, None).blocked != 0)
                         {
-                            near ^= 1 << bit;
+                            self.mask.add(y, Run::new(between, between + 1));
                         }
                     }
                 }
-                if near != 0 {
-                    self.cast_run(run, y, batch, near);
+                if probe.blocked != 0 {
+                    self.mask.add(y, Run::new(x, x + 1));
                 }
+                (last, before) = (x, Some(probe));
+                // Each cell has both of its ends tried, so that none depends on another.
+                let cell_end = page.cell_start(x, 16) + 16;
+                x = page
+                    .next_draft_column(x, y)
+                    .min(run.end.min(cell_end) - 1)
+                    .max(x + 1);
             }
         }
     }
 
-    /// Tries the shadow rays of a run. A draft tries every fourth, and those between only against
-    /// the occluders that block just one of the two.
-    #[inline(always)]
-    fn cast_run(
-        &mut self,
-        run: Run,
-        y: i32,
-        batch: &[(&'f Placed<'f, N>, Occluder<N>)],
-        near: u32,
-    ) {
-        let page = self.view.page;
-        let (mut x, mut before) = (run.start, (run.start - 1, 0));
-        while x < run.end {
-            let blocked = self.blockers_at(x, y, batch, near);
-            for between in before.0 + 1..x {
-                if before.1 & blocked != 0
-                    || (before.1 != blocked
-                        && self.blockers_at(between, y, batch, before.1 ^ blocked) != 0)
-                {
-                    self.mask.add(y, Run::new(between, between + 1));
-                }
-            }
-            if blocked != 0 {
-                self.mask.add(y, Run::new(x, x + 1));
-            }
-            before = (x, blocked);
-            x = if page.quality == Quality::Draft {
-                page.next_draft_column(x, y).min(run.end - 1).max(x + 1)
-            } else {
-                x + 1
-            };
-        }
-    }
-
-    /// The bits of those `candidates` of a batch that block a sample.
+    /// Casts a sample's shadow ray at some `candidates` of a batch.
     #[inline(never)]
-    fn blockers_at(
+    fn probe(
         &self,
         x: i32,
         y: i32,
         batch: &[(&'f Placed<'f, N>, Occluder<N>)],
         candidates: u32,
-    ) -> u32 {
+        before: Option<&Probe<N>>,
+    ) -> Probe<N> {
         let mut look = None;
         let surface = self.view.surface(x, y, &mut look);
         let (direction, distance) = self.light.seen_from(surface.point);
-        if !self.view.is_flat() && surface.normal.dot(direction).is_negative() {
-            return 0;
-        }
-        let (mut query, mut blocked) = (
-            surface.query(direction, self.light.shadow_length(distance), Wanted::Any),
-            0,
-        );
+        let mut probe = Probe {
+            point: surface.point,
+            blocked: 0,
+            near: 0,
+        };
+        let is_lit = self.view.is_flat() || !surface.normal.dot(direction).is_negative();
+        let mut query = surface.query(direction, self.light.shadow_length(distance), Wanted::Any);
+        let stride = before.map_or(N::ZERO, |before| {
+            let way = (before.point - surface.point).map(Scalar::abs);
+            way.x + way.y + way.z
+        });
         for (bit, (blocker, occluder)) in batch.iter().enumerate() {
             let is_own = blocker.index == surface.object.index;
-            if candidates >> bit & 1 == 0 || (is_own && !blocker.may_return(surface.side)) {
+            if candidates >> bit & 1 == 0 {
                 continue;
             }
-            query.leaving = (is_own && !occluder.is_sphere).then_some((surface.part, surface.side));
-            let crossing = match occluder.is_sphere {
-                true => hit_sphere(&occluder.bounds, blocker.instance.slack, &query),
-                false => blocker.hit(occluder.node, &query),
-            };
-            blocked |= u32::from(crossing.is_some()) << bit;
+            if blocker.instance.kind != Kind::Plane {
+                let (along, gap) = query.ray.closest_approach(occluder.bounds.center);
+                let reach = occluder.bounds.radius + stride + query.margin;
+                if gap.x.abs().max(gap.y.abs()).max(gap.z.abs()).max(-along) > reach {
+                    continue;
+                }
+            }
+            probe.near |= u32::from(before.is_some()) << bit;
+            if is_lit && (!is_own || blocker.may_return(surface.side)) {
+                query.leaving = (is_own
+                    && !(occluder.is_sphere && blocker.instance.kind == Kind::Group))
+                    .then_some((surface.part, surface.side));
+                let crossing = match occluder.is_sphere {
+                    true => hit_sphere(&occluder.bounds, blocker.instance.slack, &query),
+                    false => blocker.hit(occluder.node, &query),
+                };
+                probe.blocked |= u32::from(crossing.is_some()) << bit;
+            }
         }
-        blocked
+        probe
     }
 
-    /// Moves the mask into a face's spans, which are cut where it changes.
+    /// Moves the mask into the face's spans, which are cut where it changes.
     #[inline(never)]
-    fn mark(&mut self, face: &Face) {
-        let (mut index, bit) = (face.first, 1 << self.index);
+    fn mark(&mut self, bit: u8) -> Result<(), Full> {
+        let mut index = self.face.first;
         while self.mask.rows != 0
             && let Some(&span) = self.visibility.spans.get(usize::from(index))
         {
-            if self.mask.rows >> span.row & 1 != 0 && span.shadows & bit == 0 {
+            if self.mask.rows >> span.row & 1 != 0 {
                 let (is_blocked, end) = self.mask.stretch(span.row.into(), span.run());
-                if end < span.end.into() && self.visibility.split(index, end).is_err() {
-                    self.result = Err(Full);
-                    break;
+                if end < span.end.into() {
+                    self.visibility.split(index, end)?;
                 }
                 self.visibility.spans[usize::from(index)].shadows |=
                     if is_blocked { bit } else { 0 };
@@ -498,7 +439,16 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             index = self.visibility.spans[usize::from(index)].next;
         }
         self.mask.clear();
+        Ok(())
     }
+}
+
+/// What one sample's shadow ray has found, as bits for the occluders of a batch.
+struct Probe<N> {
+    point: Vector<N>,
+    blocked: u32,
+    /// Those that may block a sample between this one and the one before.
+    near: u32,
 }
 
 /// Takes a blocker's outline on a flat face.
@@ -519,6 +469,7 @@ impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
     }
 
     fn trace(&mut self, coverage: &Coverage) {
+        self.receiver.find_points();
         let whole = [(
             self.blocker,
             Occluder {
@@ -533,7 +484,7 @@ impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
                 self.window.top + row as i32,
             );
             for x in run.start..run.end {
-                if self.receiver.blockers_at(x, y, &whole, 1) != 0 {
+                if self.receiver.probe(x, y, &whole, 1, None).blocked != 0 {
                     self.receiver.mask.add(y, Run::new(x, x + 1));
                 }
             }

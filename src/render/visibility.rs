@@ -1,5 +1,7 @@
 //! The visibility buffer: which face each sample of a window shows, as spans.
 
+use heapless::VecView;
+
 use crate::math::Side;
 use crate::raster::{ROWS, Run, Window};
 
@@ -65,11 +67,8 @@ pub struct Full;
 
 /// For each row a list of spans, which cover it from left to right.
 pub struct Visibility<'v> {
-    pub spans: &'v mut [Span],
-    pub faces: &'v mut [Face],
-    /// How many of each are in use.
-    span_count: usize,
-    pub face_count: usize,
+    pub spans: &'v mut VecView<Span>,
+    pub faces: &'v mut VecView<Face>,
     /// A list of spans that are free again.
     free: u16,
     /// The span of each row that was looked at last. The next is usually near it.
@@ -80,12 +79,11 @@ pub struct Visibility<'v> {
 impl<'v> Visibility<'v> {
     /// Shows the background in all of a window.
     #[inline(always)]
-    pub fn new(spans: &'v mut [Span], faces: &'v mut [Face], window: Window) -> Self {
-        let mut cursors = [0; ROWS];
-        for (row, (span, cursor)) in
-            (0..window.height() as u8).zip(spans.iter_mut().zip(&mut cursors))
-        {
-            *span = Span {
+    pub fn new(spans: &'v mut VecView<Span>, faces: &'v mut VecView<Face>, window: Window) -> Self {
+        spans.clear();
+        faces.clear();
+        for row in 0..window.height() as u8 {
+            let _ = spans.push(Span {
                 start: window.left as i16,
                 end: window.right as i16,
                 next: END,
@@ -93,32 +91,28 @@ impl<'v> Visibility<'v> {
                 face: BACKGROUND,
                 row,
                 shadows: 0,
-            };
-            *cursor = row.into();
+            });
         }
-        for face in faces.iter_mut().take(2) {
-            *face = Face {
+        for _ in [BACKGROUND, OUTLINE] {
+            let _ = faces.push(Face {
                 depths: [i32::MAX; 2],
                 first: END,
                 ..Face::default()
-            };
+            });
         }
         Self {
             spans,
             faces,
-            span_count: window.height(),
-            face_count: 2,
             free: END,
-            cursors,
+            cursors: [0, 1, 2, 3, 4, 5, 6, 7, 8],
             window,
         }
     }
 
     #[inline(always)]
     pub fn add_face(&mut self, face: Face) -> Result<u16, Full> {
-        *self.faces.get_mut(self.face_count).ok_or(Full)? = face;
-        self.face_count += 1;
-        Ok(self.face_count as u16 - 1)
+        self.faces.push(face).or(Err(Full))?;
+        Ok(self.faces.len() as u16 - 1)
     }
 
     /// The span of a row that has column `x`, and its index.
@@ -148,21 +142,18 @@ impl<'v> Visibility<'v> {
     /// Cuts a span at column `x`, and gives the index of the right-hand piece.
     #[inline(always)]
     pub fn split(&mut self, index: u16, x: i32) -> Result<u16, Full> {
-        let new = match self.spans.get(usize::from(self.free)) {
-            Some(free) => core::mem::replace(&mut self.free, free.next),
-            None => {
-                self.span_count += 1;
-                self.span_count as u16 - 1
-            }
+        let mut right = *self.spans.get(usize::from(index)).ok_or(Full)?;
+        (right.start, right.previous) = (x as i16, index);
+        let new = match self.spans.get_mut(usize::from(self.free)) {
+            Some(free) => core::mem::replace(&mut self.free, core::mem::replace(free, right).next),
+            None => self
+                .spans
+                .push(right)
+                .map(|()| self.spans.len() as u16 - 1)
+                .or(Err(Full))?,
         };
         let left = self.spans.get_mut(usize::from(index)).ok_or(Full)?;
-        let right = Span {
-            start: x as i16,
-            previous: index,
-            ..*left
-        };
         (left.end, left.next) = (x as i16, new);
-        *self.spans.get_mut(usize::from(new)).ok_or(Full)? = right;
         if let Some(after) = self.spans.get_mut(usize::from(right.next)) {
             after.previous = new;
         }
@@ -170,7 +161,7 @@ impl<'v> Visibility<'v> {
     }
 
     /// Shows `face` in a run that lies within the span at `index`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn show(&mut self, mut index: u16, run: Run, face: u16) -> Result<(), Full> {
         let Span {
             start,

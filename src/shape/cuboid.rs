@@ -4,7 +4,7 @@ use super::{FaceLook, Facet, Fit, Form, Geometry, Instance, Kind, Look, Primitiv
 use crate::bvh::Steps;
 use crate::error::Fault;
 use crate::math::{Affine, Homogeneous, Number, Point3, Scalar, Unit, Vec3, Vector};
-use crate::raster::{Projection, Raster, Sides, Vertex};
+use crate::raster::{Projection, Raster, Vertex};
 use crate::ray::{Crossing, Query};
 
 /// A box along the axes. Turn it with [`Object::with_transform`](crate::Object::with_transform).
@@ -77,9 +77,11 @@ fn corner(index: u8) -> Steps {
 pub fn draw_faces<N: Number>(
     instance: &Instance<N>,
     raster: &mut Raster<'_, N>,
-    sides: Sides,
     drawn: impl Fn(&mut Raster<'_, N>, u32),
 ) {
+    if raster.is_flush(&Vector::splat(Unit::ONE)) {
+        return;
+    }
     let projection = raster.projection();
     let mut vertices = [Vertex::default(); 8];
     for (index, vertex) in (0..).zip(&mut vertices) {
@@ -87,14 +89,15 @@ pub fn draw_faces<N: Number>(
     }
     for (face, &[a, b, c, d]) in (0..).zip(&FACES) {
         let at = |index: u8| &vertices[usize::from(index) % 8];
-        raster.polygon(
+        if raster.polygon(
             &projection,
             &instance.to_world,
             [at(a), at(b), at(c), at(d)],
-            sides,
-            || [a, b, c, d].map(corner),
-        );
-        drawn(raster, face);
+            (raster.sides, None),
+            || [corner(a), corner(b), corner(c), corner(d)],
+        ) {
+            drawn(raster, face);
+        }
     }
 }
 
@@ -114,10 +117,8 @@ impl<N: Number> Primitive<N> for Cube {
         look.normal = normal(instance, face);
     }
 
-    fn cover(&self, instance: &Instance<N>, _: u32, raster: &mut Raster<'_, N>) {
-        draw_faces(instance, raster, raster.sides, |raster, face| {
-            raster.emit(face)
-        });
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
+        draw_faces(instance, raster, |raster, face| raster.emit(face));
     }
 
     fn face(

@@ -248,12 +248,13 @@ impl<N: Number, S: CubeShape> Primitive<N> for S {
     }
 
     /// Only the cube's outline is known, so the rays within that are cast.
-    fn cover(&self, instance: &Instance<N>, _: u32, raster: &mut Raster<'_, N>) {
-        if raster.starts_inside {
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
+        if raster.starts_inside || raster.sides != Sides::Front {
             return raster.trace_all();
         }
-        draw_faces(instance, raster, Sides::Both, |_, _| ());
-        raster.bound_depths(&Vector::ZERO, &Vector::splat(Unit::ONE));
-        raster.trace();
+        draw_faces(instance, raster, |raster, _| {
+            raster.bound_depths(&Vector::ZERO, &Vector::splat(Unit::ONE));
+            raster.trace();
+        });
     }
 }

@@ -222,7 +222,7 @@ impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
         look.normal = instance.normals[2];
     }
 
-    fn cover(&self, instance: &Instance<N>, _: u32, raster: &mut Raster<'_, N>) {
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         let (view, normal) = (&raster.view, instance.normals[2].cast::<N::Real>());
         let height = normal.dot(view.eye.seen_from(&instance.to_world.origin));
         // It is not seen from its own plane, and casts no shadow on that.
@@ -231,9 +231,9 @@ impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
         let is_flush = match O::IS_ENDLESS {
             true => {
                 rise * instance.per_unit.x < N::Real::power_of_two(-18)
-                    && depth.offset - view.depths[0] < raster.margin
+                    && depth.offset < raster.flush
             }
-            false => depth.offset + rise - view.depths[0] < raster.margin,
+            false => depth.offset + rise < raster.flush,
         };
         if !is_flush && height.abs() > raster.margin * view.eye.w {
             O::draw(instance, raster);

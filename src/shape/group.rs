@@ -153,7 +153,7 @@ impl<N: Number> Primitive<N> for Group<'_> {
         self.paint(part, look);
     }
 
-    fn cover(&self, instance: &Instance<N>, node: u32, raster: &mut Raster<'_, N>) {
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         if raster.starts_inside {
             return raster.trace_all();
         }
@@ -161,7 +161,7 @@ impl<N: Number> Primitive<N> for Group<'_> {
             Frustum::new(&raster.view, &raster.window, 0),
             instance.own_eye(&raster.view.eye),
         );
-        let mut walk = Walk::new(self.blob.nodes, node);
+        let mut walk = Walk::new(self.blob.nodes, 0);
         while let Some((_, node)) = walk.next(|bounds| frustum.touches(bounds)) {
             let (center, radius) = self.ball(Link::leaf(node));
             if !draw_ball(raster, &eye, &center, radius) {

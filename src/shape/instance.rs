@@ -125,7 +125,7 @@ impl<N: Number> Instance<N> {
         let radius = if self.kind == Kind::Sphere || is_sphere {
             radius
         } else {
-            radius + slack + radius.halved(10)
+            radius + slack + radius.halved(10) + distance.halved(N::PRECISION - 1)
         };
         self.bounds = Sphere::converted(&to_world.origin.cast(), radius.to_f32());
     }

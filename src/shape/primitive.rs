@@ -124,7 +124,7 @@ pub trait Primitive<N: Number>: Sync {
     fn look(&self, instance: &Instance<N>, part: u32, point: Vector<N>, look: &mut Look<N>);
 
     /// Draws its parts.
-    fn cover(&self, instance: &Instance<N>, node: u32, raster: &mut Raster<'_, N>);
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>);
 
     /// The projection that [`face`](Self::face) needs for what varies across a part, if it has any such.
     fn projection(&self, _: &Instance<N>, _: &View<N::Real>, _: &Window) -> Option<Projection> {
@@ -211,7 +211,7 @@ impl<N: Number> Primitive<N> for Nothing {
 
     fn look(&self, _: &Instance<N>, _: u32, _: Vector<N>, _: &mut Look<N>) {}
 
-    fn cover(&self, _: &Instance<N>, _: u32, _: &mut Raster<'_, N>) {}
+    fn cover(&self, _: &Instance<N>, _: &mut Raster<'_, N>) {}
 }
 
 /// What a surface is like at one point.
@@ -244,6 +244,8 @@ pub enum Form<N: Number> {
     /// It lies in the plane through this point, at right angles to the look's normal.
     Flat(Vector<N>),
     Sphere(Sphere<N>),
+    /// A sphere that is seen from near its surface.
+    Ground(Sphere<N>),
     /// The shape has to be asked for each ray.
     Curved,
 }

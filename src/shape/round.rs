@@ -142,7 +142,7 @@ impl<N: Number> Primitive<N> for Round {
 
     /// The side's outline is that of the caps, and of the polygon between the two lines along
     /// which the rays touch it. The cap that shows comes first, and so stays in front.
-    fn cover(&self, instance: &Instance<N>, _: u32, raster: &mut Raster<'_, N>) {
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         if raster.starts_inside {
             return raster.trace_all();
         }

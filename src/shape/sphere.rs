@@ -55,7 +55,7 @@ fn cosine<N: Number>(sphere: &Sphere<N>, entry: N, exit: N) -> N::Unit {
     sphere.share((exit - entry).halved(1).min(sphere.radius))
 }
 
-#[inline(never)]
+#[inline(always)]
 fn through<N: Number>(
     sphere: &Sphere<N>,
     [entry, exit]: [N; 2],
@@ -110,7 +110,7 @@ impl<N: Number> Primitive<N> for Ball {
         };
     }
 
-    fn cover(&self, instance: &Instance<N>, _: u32, raster: &mut Raster<'_, N>) {
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         if !raster.starts_inside
             && draw_ball(
                 raster,
@@ -134,6 +134,8 @@ impl<N: Number> Primitive<N> for Ball {
     ) {
         if instance.kind == Kind::Sphere {
             face.form = Form::Sphere(instance.bounds);
+        } else if instance.is_similar {
+            face.form = Form::Ground(instance.bounds);
         }
     }
 

@@ -21,19 +21,19 @@ const FAR: i32 = REACH as i32;
 /// Whether a 64-bit product takes a library call. Both ways of multiplying give the same bits.
 const NARROW_MULTIPLY: bool = cfg!(all(target_arch = "arm", not(target_has_atomic = "32")));
 
-/// The sum of three `length * share`, over 2¹⁵ and rounded down. A loop would not be unrolled in a
-/// build for size, and would put the terms on the stack.
+/// The sum of three `length * share`, over 2^`PLACES` and rounded down. A loop would not be unrolled
+/// in a build for size, and would put the terms on the stack.
 #[inline(always)]
-pub(crate) fn dot_q15(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
+pub(crate) fn dot_fixed<const PLACES: u32>(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
+    // The low parts must add up within 32 bits. That is checked on every target.
+    let low = lengths.map(|c| c & ((1 << PLACES) - 1)) * shares;
+    let low = low.x + low.y + low.z;
     if NARROW_MULTIPLY {
-        let (high, low) = (
-            lengths.map(|c| c >> 15) * shares,
-            lengths.map(|c| c & 0x7fff) * shares,
-        );
-        high.x + high.y + high.z + ((low.x + low.y + low.z) >> 15)
+        let high = lengths.map(|c| c >> PLACES) * shares;
+        high.x + high.y + high.z + (low >> PLACES)
     } else {
         let wide = lengths.map(i64::from) * shares.map(i64::from);
-        let sum = (wide.x + wide.y + wide.z) >> 15;
+        let sum = (wide.x + wide.y + wide.z) >> PLACES;
         debug_assert!(i32::try_from(sum).is_ok(), "length out of range");
         sum as i32
     }
@@ -42,7 +42,7 @@ pub(crate) fn dot_q15(lengths: Vector<i32>, shares: Vector<i32>) -> i32 {
 /// `length * share`, over 2¹⁵ and rounded down.
 #[inline(always)]
 pub(crate) fn mul_q15(length: i32, share: i32) -> i32 {
-    dot_q15(Vector::new(length, 0, 0), Vector::new(share, 0, 0))
+    dot_fixed::<15>(Vector::new(length, 0, 0), Vector::new(share, 0, 0))
 }
 
 /// `length * 2^exponent / divisor`, kept within ±[`FAR`].
@@ -147,7 +147,7 @@ impl Number for Fixed {
 
     #[inline(always)]
     fn along(v: Vector<Self>, d: Vector<FixedUnit>) -> Self {
-        Self(dot_q15(v.map(|c| c.0), d.map(|c| c.0)))
+        Self(dot_fixed::<15>(v.map(|c| c.0), d.map(|c| c.0)))
     }
 
     fn normalize(vector: Vector<Self>) -> (Vector<FixedUnit>, Self) {

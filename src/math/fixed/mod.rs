@@ -10,7 +10,7 @@ mod shares;
 mod soft;
 
 pub use length::Fixed;
-pub(crate) use length::{dot_q15, mul_q15};
+pub(crate) use length::{dot_fixed, mul_q15};
 pub use shares::{FixedLevel, FixedUnit};
 pub use soft::Soft;
 

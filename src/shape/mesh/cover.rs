@@ -1,9 +1,9 @@
 //! A mesh for many rays at once: the faces in a window, and the leaves in a beam.
 
 use super::Mesh;
-use super::leaf::{self, LEAF_VERTICES, Leaf};
+use super::leaf::{self, LEAF_VERTICES, Leaf, each};
 use crate::bvh::{Bounds, Link, Steps, Walk};
-use crate::math::{Number, Real, Scalar, Unit, Vector};
+use crate::math::{Homogeneous, Number, Real, Scalar, Side, Unit, Vector};
 use crate::raster::{Frustum, Projection, Raster, Sides, Vertex};
 use crate::ray::Beam;
 use crate::shape::blob::beam_on_grid;
@@ -23,24 +23,18 @@ fn way_for<R: Real>(sides: Sides, way: &Vector<R>, radius: R) -> (Steps, i32) {
 
 impl Mesh<'_> {
     #[inline(always)]
-    pub(super) fn draw<N: Number>(
-        &self,
-        instance: &Instance<N>,
-        node: u32,
-        raster: &mut Raster<'_, N>,
-    ) {
-        let projection = raster.projection();
-        if let Some(Link::Leaf(offset)) = self.blob.nodes.get(node as usize).map(Link::of) {
-            if let Some(leaf) = Leaf::at(self.blob.leaves, offset) {
-                draw_leaf(&leaf, node, instance, &projection, raster);
-            }
+    pub(super) fn draw<N: Number>(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
+        let root = self
+            .blob
+            .nodes
+            .first()
+            .map_or(Bounds::point(Steps::splat(0)), Bounds::of);
+        if raster.is_flush(&(root.center.map(i32::abs) + root.half).map(Unit::from_q15)) {
             return;
         }
         let frustum = Frustum::new(&raster.view, &raster.window, 0);
-        let eye = instance.own_eye(&raster.view.eye);
-        let (eye, w) = way_for(raster.sides, &eye.xyz, eye.w);
-        let signed_w = if raster.sides == Sides::Back { -w } else { w };
-        let mut walk = Walk::new(self.blob.nodes, node);
+        let (mut walk, mut drawing) = (Walk::new(self.blob.nodes, 0), None);
+        let (mut eye, mut projection) = (None, None);
         while let Some((index, node)) = walk.next(|bounds| frustum.touches(bounds)) {
             let (bounds, Some(leaf)) = (
                 Bounds::of(node),
@@ -48,11 +42,23 @@ impl Mesh<'_> {
             ) else {
                 continue;
             };
-            let way = eye - bounds.center.map(|c| (c * signed_w) >> 15);
+            let eye = *eye.get_or_insert_with(|| Eye::new(&instance.own_eye(&raster.view.eye)));
+            let way = eye.seen_from(bounds.center);
+            let way = if raster.sides == Sides::Back {
+                -way
+            } else {
+                way
+            };
             if raster.sides == Sides::Both
-                || !leaf.faces_away(way, ((bounds.radius() * w) >> 15) + 4)
+                || !leaf.faces_away(way, ((bounds.radius() * eye.w) >> 15) + 4)
             {
-                draw_leaf(&leaf, index, instance, &projection, raster);
+                let projection = projection.get_or_insert_with(|| raster.projection());
+                let drawing = drawing.get_or_insert_with(|| Drawing {
+                    frustum: &frustum,
+                    eye,
+                    vertices: [Vertex::default(); LEAF_VERTICES],
+                });
+                drawing.leaf(&leaf, (index, &bounds), instance, projection, raster);
             }
         }
     }
@@ -92,30 +98,117 @@ impl Mesh<'_> {
     }
 }
 
-#[inline(never)]
-fn draw_leaf<N: Number>(
-    leaf: &Leaf<'_>,
-    index: u32,
-    instance: &Instance<N>,
-    projection: &Projection,
-    raster: &mut Raster<'_, N>,
-) {
-    let mut vertices = [Vertex::default(); LEAF_VERTICES];
-    for (vertex, bytes) in vertices.iter_mut().zip(leaf.vertices) {
-        *vertex = projection.vertex::<N>(leaf::point(bytes));
+/// An eye on the grid, in homogeneous coordinates of 14 bits.
+#[derive(Clone, Copy)]
+struct Eye {
+    xyz: Steps,
+    w: i32,
+}
+
+impl Eye {
+    #[inline(always)]
+    fn new<R: Real>(own: &Homogeneous<R>) -> Self {
+        let (xyz, w) = way_for(Sides::Front, &own.xyz, own.w);
+        Self { xyz, w }
     }
-    let open = leaf.open_faces();
-    for (face, [a, b, c, d]) in leaf.faces() {
-        let sides = if open >> face & 1 == 0 {
-            raster.sides
+
+    #[inline(always)]
+    fn seen_from(&self, point: Steps) -> Steps {
+        self.xyz - point.map(|c| (c * self.w) >> 15)
+    }
+
+    /// The side that it sees of a face through `point`, unless that is within about two degrees
+    /// of edge on, where only the corners' places in the picture can tell.
+    #[inline(always)]
+    fn side_of(&self, point: Steps, normal: Steps) -> Option<Side> {
+        let way = self.seen_from(point);
+        let Steps { x, y, z } = way * normal;
+        let doubt = ((way.x.abs() | way.y.abs() | way.z.abs()) + 128) << 9;
+        ((x + y + z).abs() > doubt).then_some(if x + y + z > 0 {
+            Side::Outside
         } else {
-            Sides::Both
-        };
-        let corners = [&vertices[a], &vertices[b], &vertices[c], &vertices[d]];
-        if raster.polygon(projection, &instance.to_world, corners, sides, || {
-            [a, b, c, d].map(|index| leaf.point(index))
-        }) {
-            raster.emit(index << 4 | face);
+            Side::Inside
+        })
+    }
+}
+
+/// What the leaves of one mesh share in one window.
+struct Drawing<'d> {
+    frustum: &'d Frustum,
+    eye: Eye,
+    vertices: [Vertex; LEAF_VERTICES],
+}
+
+impl Drawing<'_> {
+    /// Most faces of a leaf miss the window or look the wrong way. Cheap tests find those, so that
+    /// only the others' vertices are projected.
+    #[inline(never)]
+    fn leaf<N: Number>(
+        &mut self,
+        leaf: &Leaf<'_>,
+        (index, bounds): (u32, &Bounds),
+        instance: &Instance<N>,
+        projection: &Projection,
+        raster: &mut Raster<'_, N>,
+    ) {
+        let mut outcodes = [0; LEAF_VERTICES];
+        if raster.is_shadow && !mark(leaf, &mut outcodes, |point| projection.is_flush(point)) {
+            return;
+        }
+        for &wall in self.frustum.sides_through(bounds) {
+            if !mark(leaf, &mut outcodes, move |point| wall.at(point) < 0) {
+                return;
+            }
+        }
+        let (open, mut projected) = (leaf.open_faces(), 0u32);
+        for face in each(leaf.faces_where(&outcodes, |a, b| a & b, 0)) {
+            let corners @ [a, b, c, d] = leaf.corners(face);
+            let sides = if open >> face & 1 == 0 {
+                raster.sides
+            } else {
+                Sides::Both
+            };
+            let side = self.eye.side_of(leaf.point(a), leaf.normal(face).steps());
+            if matches!(
+                (sides, side),
+                (Sides::Front, Some(Side::Inside)) | (Sides::Back, Some(Side::Outside))
+            ) {
+                continue;
+            }
+            for corner in corners {
+                if projected >> corner & 1 == 0 {
+                    projected |= 1 << corner;
+                    self.vertices[corner % LEAF_VERTICES] =
+                        projection.vertex::<N>(leaf.point(corner));
+                }
+            }
+            let at = |corner: usize| &self.vertices[corner % LEAF_VERTICES];
+
+            if raster.polygon(
+                projection,
+                &instance.to_world,
+                [at(a), at(b), at(c), at(d)],
+                (sides, side),
+                || corners.map(|corner| leaf.point(corner)),
+            ) {
+                raster.emit(index << 4 | face);
+            }
         }
     }
+}
+
+/// Gives each vertex one more outcode, which is set if it `is_beyond` a plane. Returns whether any
+/// is not.
+#[inline(always)]
+fn mark(
+    leaf: &Leaf<'_>,
+    outcodes: &mut [u8; LEAF_VERTICES],
+    is_beyond: impl Fn(Steps) -> bool,
+) -> bool {
+    let mut all = 1;
+    for (outcodes, vertex) in outcodes.iter_mut().zip(leaf.vertices) {
+        *outcodes = *outcodes << 1 | u8::from(is_beyond(leaf::point(vertex)));
+        all &= *outcodes;
+    }
+    all == 0
 }

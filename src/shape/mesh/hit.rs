@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use super::Mesh;
-use super::leaf::{LEAF_VERTICES, Leaf, Section};
+use super::leaf::{LEAF_VERTICES, Leaf, Section, each};
 use crate::bvh::{Bounds, GridRay, Link, Walk, field};
 use crate::math::{Number, Ray, Real, Scalar, Side, Unit, Vec3, Vector};
 use crate::ray::{Crossing, Query, Wanted};
@@ -156,23 +156,23 @@ fn through_leaf<'a, R: Real>(
     ray: &mut GridRay<R>,
     visit: Visit<'_, 'a, R>,
 ) -> ControlFlow<()> {
-    let axes = ray.axes.map(|axis| axis.min(2));
-    let ordered = |vertex: &[u8; 6]| [0, 1, 2].map(|i| i32::from(field(vertex, axes[i]) as i16));
+    let axes = [ray.axes[0].min(2), ray.axes[1].min(2), ray.axes[2].min(2)];
+    let ordered = |vertex: &[u8; 6]| {
+        let at = |i: usize| i32::from(field(vertex, axes[i]) as i16);
+        [at(0), at(1), at(2)]
+    };
     // The ray is at the origin of the sheared plane. A face needs corners on all four sides of it.
     let mut sides = [0u8; LEAF_VERTICES];
+    let own = *ray;
     for (sides, vertex) in sides.iter_mut().zip(leaf.vertices) {
-        let [x, y] = ray.shear([
-            i32::from(field(vertex, axes[0]) as i16),
-            i32::from(field(vertex, axes[1]) as i16),
-            i32::from(field(vertex, axes[2]) as i16),
-        ]);
+        let [x, y] = own.shear(ordered(vertex));
         *sides = 1 << (x as u32 >> 31) | 4 << (y as u32 >> 31);
     }
-    for (face, [a, b, c, d]) in leaf.faces() {
-        if sides[a] | sides[b] | sides[c] | sides[d] != 15 {
-            continue;
-        }
-        let corners = [a, b, c, d].map(|index| leaf.vertices.get(index).map_or([0; 3], ordered));
+    for face in each(leaf.faces_where(&sides, |a, b| a | b, 15)) {
+        let ([a, b, c, d], at) = (leaf.corners(face), |index: usize| {
+            leaf.vertices.get(index).map_or([0; 3], ordered)
+        });
+        let corners = [at(a), at(b), at(c), at(d)];
         if let Some((steps, is_counter_clockwise)) = through_face::<R>(&corners, ray) {
             let side = if is_counter_clockwise == ray.is_falling() {
                 Side::Outside

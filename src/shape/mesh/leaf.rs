@@ -231,27 +231,38 @@ impl<'a> Leaf<'a> {
         self.rest.get(start..).unwrap_or_default().as_chunks().0
     }
 
-    /// Each face's number, and the indices of its vertices.
+    /// A bit for each face whose vertices' `marks` are `wanted` when they are `join`ed.
     #[inline(always)]
-    pub fn faces(&self) -> impl Iterator<Item = (u32, [usize; 4])> + use<'a> {
-        let fourths = self.section::<1>(Section::FourthCorners);
-        (0..).zip(self.faces).map(
-            #[inline(always)]
-            move |(face, packed)| {
-                let [a, b, c] = unpack(packed);
-                (
-                    face,
-                    [
-                        a,
-                        b,
-                        c,
-                        fourths
-                            .get(face as usize)
-                            .map_or(c, |d| usize::from(d[0] & 31)),
-                    ],
-                )
-            },
-        )
+    pub fn faces_where(
+        &self,
+        marks: &[u8; LEAF_VERTICES],
+        join: impl Fn(u8, u8) -> u8,
+        wanted: u8,
+    ) -> u32 {
+        let (mut fourths, mut faces) = (self.section::<1>(Section::FourthCorners).iter(), 0);
+        for packed in self.faces {
+            let [a, b, c] = unpack(packed);
+            let mut joined = join(join(marks[a], marks[b]), marks[c]);
+            if let Some([d]) = fourths.next() {
+                joined = join(joined, marks[usize::from(d & 31)]);
+            }
+            faces = faces >> 1 | u32::from(joined == wanted) << 31;
+        }
+        faces.unbounded_shr(32 - self.faces.len() as u32)
+    }
+
+    /// The indices of a face's vertices. A triangle has its last twice.
+    #[inline(always)]
+    pub fn corners(&self, face: u32) -> [usize; 4] {
+        let [a, b, c] = self.triangle(face).unwrap_or_default();
+        [
+            a,
+            b,
+            c,
+            self.section::<1>(Section::FourthCorners)
+                .get(face as usize)
+                .map_or(c, |[d]| usize::from(d & 31)),
+        ]
     }
 
     /// The indices of a face's first three vertices.
@@ -309,4 +320,17 @@ impl<'a> Leaf<'a> {
 fn unpack(packed: &[u8; 2]) -> [usize; 3] {
     let packed = usize::from(field(packed, 0));
     [packed & 31, packed >> 5 & 31, packed >> 10 & 31]
+}
+
+/// The numbers of the bits that are set, from the lowest.
+#[inline(always)]
+pub fn each(mut bits: u32) -> impl Iterator<Item = u32> {
+    let mut number = 0;
+    core::iter::from_fn(move || {
+        while bits & 1 == 0 {
+            (bits, number) = (Some(bits >> 1).filter(|&rest| rest != 0)?, number + 1);
+        }
+        bits ^= 1;
+        Some(number)
+    })
 }

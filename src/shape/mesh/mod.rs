@@ -173,8 +173,8 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         }
     }
 
-    fn cover(&self, instance: &Instance<N>, node: u32, raster: &mut Raster<'_, N>) {
-        self.draw(instance, node, raster);
+    fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
+        self.draw(instance, raster);
     }
 
     fn projection(
@@ -185,7 +185,7 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
     ) -> Option<Projection> {
         let mut view = *view;
         view.enter(&instance.to_world);
-        Some(Projection::new(&view, window, Scalar::ZERO))
+        Some(Projection::new(&view, window, view.depths[0]))
     }
 
     fn face<'f>(

@@ -32,12 +32,18 @@ impl Normal {
     /// The direction, with a length from about 2²⁶ to 2²⁷.
     #[inline(always)]
     pub fn direction<N: Number>(self) -> Vector<N> {
+        self.steps().map(|c| N::from_i32(c << 12))
+    }
+
+    /// The direction, with components whose sizes add up to about 2¹⁵.
+    #[inline(always)]
+    pub fn steps(self) -> Vector<i32> {
         let [x, y] = [
             field(&self.0, 0) as i16 as i32,
             field(&self.0, 1) as i16 as i32,
         ];
         let z = Self::ONE - x.abs() - y.abs();
         let [x, y] = if z < 0 { Self::fold(x, y) } else { [x, y] };
-        Vector::new(x, y, z).map(|c| N::from_i32(c << 12))
+        Vector::new(x, y, z)
     }
 }
