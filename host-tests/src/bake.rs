@@ -96,7 +96,6 @@ fn types_in(rust: &str) -> impl Iterator<Item = &str> {
 }
 
 fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt::Result {
-    const BYTES_PER_LINE: usize = 24;
     // Back quotes would let a name from the user's file start a code block or a link.
     writeln!(out, "\n/// {}", doc.replace('`', "'"))?;
     match content {
@@ -118,20 +117,27 @@ fn write_item(out: &mut String, Item { doc, name, content }: &Item) -> std::fmt:
             }
             writeln!(out, "pub {kind} {name}: {type_name} = {rust};")
         }
-        // The compiler reads a string far faster than an array of as many numbers.
         Content::Bytes(bytes) => {
-            // Growing by doubling would take twice the memory.
-            out.reserve_exact(4 * bytes.len() + 2 * bytes.len() / BYTES_PER_LINE + (1 << 16));
-            write!(out, "static {name}: &[u8] = b\"")?;
-            for line in bytes.chunks(BYTES_PER_LINE) {
-                out.push_str("\\\n");
-                // Several times as fast as `write!`, which matters for a large model.
-                let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
-                for byte in line {
-                    out.extend(['\\', 'x', digit(byte >> 4), digit(byte & 15)]);
-                }
-            }
-            writeln!(out, "\";")
+            write!(out, "static {name}: &[u8] = ")?;
+            write_byte_string(out, bytes);
+            writeln!(out, ";")
         }
     }
+}
+
+/// The compiler reads a string far faster than an array of as many numbers.
+pub(crate) fn write_byte_string(out: &mut String, bytes: &[u8]) {
+    const BYTES_PER_LINE: usize = 24;
+    // Several times as fast as `write!`, which matters for a large model.
+    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
+    // Growing by doubling would take twice the memory.
+    out.reserve_exact(4 * bytes.len() + 2 * bytes.len() / BYTES_PER_LINE + (1 << 16));
+    out.push_str("b\"");
+    for line in bytes.chunks(BYTES_PER_LINE) {
+        out.push_str("\\\n");
+        for byte in line {
+            out.extend(['\\', 'x', digit(byte >> 4), digit(byte & 15)]);
+        }
+    }
+    out.push('"');
 }

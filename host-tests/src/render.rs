@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use bumpalo::Bump;
-use embedded_raytracer::{Fixed, Frame, Number, Photo, Source};
+use embedded_raytracer::{Fixed, Frame, Number, Photo, Scene, Source};
 use image::RgbImage;
 use indicatif::ProgressBar;
 
@@ -113,6 +113,11 @@ pub fn check(stage: &Stage, number: NumberType) -> Result<()> {
         ..Settings::default()
     };
     with_source(stage, &stage.scene().camera, &settings, &|_| Ok(()))
+}
+
+/// Lends `work` the scene as firmware gets it from `bake`.
+pub fn with_scene<N: Number, T>(stage: &Stage, work: impl FnOnce(&Scene<N>) -> T) -> Result<T> {
+    Ok(work(&lower::<N>(stage, &Bump::new())?.scene))
 }
 
 /// Prepares a frame as `settings` ask, and lends its pixels to `work`.

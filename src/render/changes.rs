@@ -30,9 +30,9 @@ pub struct Changes<'a, N: Number = Native> {
 impl<'a, N: Number> Frame<'a, N> {
     /// The rectangles to draw on a screen that shows `before`, to make it show this frame.
     ///
-    /// They hold the changed objects, their shadows, and the mirrors and glass that can show those, in exact and in
-    /// draft quality. Objects are matched by their index in the scene. A change of camera, lights,
-    /// background or image changes the whole picture.
+    /// They hold the changed objects, their shadows, and the mirrors and glass that can show those,
+    /// in exact and in draft quality. Objects are matched by their index in the scene. A change of
+    /// camera, lights, background or image changes the whole picture.
     ///
     /// Shapes, patterns and skies of your own count as changed, unless their `is_constant` says
     /// otherwise. In photo mode and with error diffusion, any change can reach any pixel, so this
@@ -114,50 +114,47 @@ impl<'a, N: Number> Changes<'a, N> {
 
     /// Marks where `frame` shows the objects that `other` lacks. Gives `None` if that may be anywhere.
     fn mark_changes(&mut self, frame: &Frame<'a, N>, other: &Frame<'a, N>) -> Option<()> {
-        let mut mirrors = frame
-            .objects
-            .iter()
-            .filter(|object| object.scatters && frame.setting.image.bounces > 0);
-        // A lone flat mirror shows each thing in one place. Others may show it anywhere on them.
-        let flat_mirror = mirrors
-            .clone()
-            .next()
-            .filter(|mirror| mirrors.clone().nth(1).is_none() && mirror.is_flat_mirror());
-        for object in frame
-            .objects
-            .iter()
-            .filter(|object| !frame.has_twin_in(object, other))
-        {
+        let bounces = frame.setting.image.bounces;
+        let objects = frame.objects.iter();
+        let mirrors = (objects.clone()).filter(|object| object.scatters && bounces > 0);
+        let mut has_changed = false;
+        for object in objects.filter(|object| !frame.has_twin_in(object, other)) {
+            has_changed = true;
             let own = Hull::around(object)?;
-            let lights = frame
-                .lights
-                .iter()
-                .enumerate()
-                .filter(|(_, light)| light.casts_shadows);
-            for hull in [Some(own)]
-                .into_iter()
-                .chain(lights.map(|(index, light)| own.with_shadow(frame, object, index, light)))
-            {
+            let lights = frame.lights.iter().enumerate();
+            let shadows = (lights.filter(|(_, light)| light.casts_shadows))
+                .map(|(index, light)| own.with_shadow(frame, object, index, light));
+            for hull in [Some(own)].into_iter().chain(shadows) {
                 let hull = hull?;
                 self.mark(&hull.silhouette(frame), &Silhouette::EVERYWHERE);
-                if let Some(mirror) = flat_mirror
-                    && let Some(image) = hull.mirrored(frame, mirror)
-                {
-                    self.mark(
-                        &image.silhouette(frame),
-                        &Hull::around(mirror)
-                            .map_or(Silhouette::EVERYWHERE, |own| own.silhouette(frame)),
-                    );
-                }
+                (mirrors.clone()).for_each(|mirror| self.mark_images(frame, &hull, mirror));
             }
-            for mirror in mirrors.by_ref().filter(|_| flat_mirror.is_none()) {
-                self.mark(
-                    &Hull::around(mirror)?.silhouette(frame),
-                    &Silhouette::EVERYWHERE,
-                );
+        }
+        for mirror in mirrors.clone().filter(|_| has_changed) {
+            if mirror.mirror_axes().is_none() {
+                // Glass and curved mirrors may show a change anywhere on them.
+                let whole = Hull::around(mirror)?.silhouette(frame);
+                self.mark(&whole, &Silhouette::EVERYWHERE);
+            } else if bounces > 1 {
+                // A flat one may also show it by way of another.
+                for second in mirrors.clone().filter(|it| it.index != mirror.index) {
+                    match Hull::around(second) {
+                        Some(hull) => self.mark_images(frame, &hull, mirror),
+                        None => self.mark(&Silhouette::of(mirror, frame), &Silhouette::EVERYWHERE),
+                    }
+                }
             }
         }
         Some(())
+    }
+
+    /// Marks where the flat faces of a mirror show a hull, if it has only such faces.
+    fn mark_images(&mut self, frame: &Frame<'a, N>, hull: &Hull<N::Real>, mirror: &Placed<'a, N>) {
+        for axis in mirror.mirror_axes().into_iter().flatten() {
+            if let Some(image) = hull.mirrored(frame, mirror, axis) {
+                self.mark(&image.silhouette(frame), &Silhouette::of(mirror, frame));
+            }
+        }
     }
 
     /// Marks the tiles that two silhouettes share.

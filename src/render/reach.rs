@@ -1,8 +1,10 @@
 //! How far an object reaches in the picture, with its shadows and its mirror images.
 
+use core::ops::Range;
+
 use crate::frame::{Frame, Placed};
 use crate::light::Emitter;
-use crate::math::{Number, Plane, Real, Scalar, Vector};
+use crate::math::{Homogeneous, Number, Plane, Real, Scalar, Vector};
 use crate::raster::Run;
 use crate::shape::Kind;
 
@@ -14,6 +16,11 @@ pub struct Silhouette(pub [Run; TILE_ROWS]);
 
 impl Silhouette {
     pub const EVERYWHERE: Self = Self([Run::new(i32::MIN, i32::MAX); TILE_ROWS]);
+
+    /// That of an object's box.
+    pub fn of<N: Number>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Self {
+        Hull::around(object).map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
+    }
 }
 
 /// All that a box passes through on its way from one place to another. Bits 0 to 2 of an index
@@ -22,8 +29,21 @@ impl Silhouette {
 pub struct Hull<R>([Vector<R>; 16]);
 
 impl<N: Number> Placed<'_, N> {
-    pub(super) fn is_flat_mirror(&self) -> bool {
-        matches!(self.instance.kind, Kind::Flat | Kind::Plane) && self.bsdf.transmit.is_zero()
+    /// The axes of its cube that its faces lie across, if it is a flat shape or a box that is seen
+    /// from outside, and lets nothing through.
+    pub(super) fn mirror_axes(&self) -> Option<Range<usize>> {
+        let instance = &self.instance;
+        // The first part of any other convex shape is curved.
+        let is_box = || {
+            let facet = self.primitive.facet(instance, 0, &Homogeneous::ZERO);
+            facet.is_some_and(|facet| facet.bulge.is_zero())
+        };
+        match instance.kind {
+            _ if !self.bsdf.transmit.is_zero() => None,
+            Kind::Flat | Kind::Plane => Some(2..3),
+            Kind::Convex if !self.surrounds_eye && is_box() => Some(0..3),
+            _ => None,
+        }
     }
 }
 
@@ -95,16 +115,22 @@ impl<R: Real> Hull<R> {
         Some(self)
     }
 
-    /// Its image in a flat mirror, unless all of it is behind that.
+    /// Its image in the face of a mirror that the eye sees across `axis`, unless all of it is
+    /// behind that.
     pub fn mirrored<N: Number<Real = R>>(
         &self,
         frame: &Frame<'_, N>,
         mirror: &Placed<'_, N>,
+        axis: usize,
     ) -> Option<Self> {
-        let mut plane = mirror.instance.flat_facet(2, R::ZERO).plane;
-        let camera = &frame.setting.camera;
-        if plane.at_homogeneous(&camera.view.eye).is_negative() {
+        let (instance, eye) = (&mirror.instance, &frame.setting.camera.view.eye);
+        let mut plane = instance.flat_facet(axis, R::ZERO).plane;
+        if plane.at_homogeneous(eye).is_negative() {
             plane = plane.flipped();
+        }
+        plane.offset = plane.offset - instance.half[axis].cast();
+        if plane.at_homogeneous(eye).is_negative() {
+            return None;
         }
         let shows = self.0.iter().any(|point| plane.at(point).is_positive());
         shows.then(|| {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result};
 
 use super::{Upgraded, bake_again};
+use crate::bake::write_byte_string;
 
 /// What the `SceneStorage` of more than 32 objects was made of, and the core no longer has.
 const SLOT_NAMES: [&str; 6] = ["Body", "Detail", "Lamp", "Node", "Overview", "nodes_for"];
@@ -91,13 +92,4 @@ fn decode(escaped: &str) -> Option<Vec<u8>> {
     let pieces = escaped.split('\\').map(str::trim_start);
     let byte = |piece: &str| u8::from_str_radix(piece.strip_prefix('x')?, 16).ok();
     pieces.filter(|piece| !piece.is_empty()).map(byte).collect()
-}
-
-fn write_byte_string(out: &mut String, bytes: &[u8]) {
-    out.push_str("b\"");
-    for line in bytes.chunks(24) {
-        out.push_str("\\\n");
-        out.extend(line.iter().map(|byte| format!("\\x{byte:02x}")));
-    }
-    out.push('"');
 }

@@ -9,6 +9,7 @@ mod cases;
 mod draft;
 mod emulated;
 mod flights;
+mod outlines;
 mod photo;
 mod random;
 mod reference;

@@ -4,21 +4,26 @@ use embedded_graphics::{prelude::*, primitives::Rectangle};
 use embedded_raytracer::encoder::RGB888;
 use embedded_raytracer::layout::BigEndian;
 use embedded_raytracer::{Source, Strip, ToPicture};
-use embedded_raytracer_host::render::with_source;
+use embedded_raytracer_host::render::{Settings, with_source};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use crate::cases::{self, EXPECTED, RANDOM};
+use crate::cases::{self, Case, EXPECTED, RANDOM};
 
 #[test]
 fn any_split_into_rectangles_gives_the_bytes_of_the_whole_frame() {
     // Seven shares no factor with the turns that the kinds of random scene take.
     let mut pairs = cases::in_every_mode(&EXPECTED);
     pairs.extend(cases::in_every_mode(&RANDOM).into_iter().step_by(7));
-    pairs
+    assert_splits_agree(&pairs);
+}
+
+/// Panics with the first pixel of each case that depends on how the picture is cut.
+pub fn assert_splits_agree(pairs: &[(&Case, Settings)]) {
+    let faults = pairs
         .par_iter()
         .enumerate()
-        .for_each(|(seed, (case, settings))| {
+        .filter_map(|(seed, (case, settings))| {
             let compare = |source: &(dyn Source + Sync)| {
                 let whole = Rectangle::new(Point::zero(), source.size());
                 let pieces = cut(whole, &mut Rng::with_seed(seed as u64));
@@ -29,8 +34,17 @@ fn any_split_into_rectangles_gives_the_bytes_of_the_whole_frame() {
             };
             let differing =
                 with_source(&case.stage, &case.stage.scene().camera, settings, &compare);
-            assert_eq!(differing.unwrap(), None, "{} with {settings:?}", case.name);
+            let Settings {
+                number, quality, ..
+            } = settings;
+            Some(format!(
+                "{}, {number:?}, {quality:?}: {:?}",
+                case.name,
+                differing.unwrap()?
+            ))
         });
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 /// Cuts a rectangle at random places, into pieces from single pixels to much of the whole.

@@ -1,6 +1,7 @@
 //! Redrawing only the changed rectangles gives the same screen as redrawing everything.
 
 mod cost;
+mod everyday;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -29,7 +30,7 @@ fn vector(rng: &mut Rng, reach: f32) -> Vec3 {
 fn material<N: Number>(rng: &mut Rng) -> Material<'static, N> {
     let matte = Material::matte(Color::new(rng.f32(), rng.f32(), rng.f32()));
     match rng.u8(..8) {
-        0 => matte.with_reflect(0.7),
+        0 | 6 => matte.with_reflect(0.7),
         1 => matte.with_transmit(0.8, 1.5).with_reflect(0.1),
         2 | 3 => matte.with_checker(Color::splat(0.1), 0.7),
         4 | 5 => matte.with_specular(0.5, 20.0),
@@ -106,7 +107,8 @@ fn changes_keep_screens_right<N: Number>() {
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
         let mut objects = vec![ground::<N>(rng)];
-        objects.extend((0..rng.u8(1..5)).map(|_| object(rng)));
+        let count = if seed % 10 == 9 { 30..45 } else { 1..5 };
+        objects.extend((0..rng.u8(count)).map(|_| object(rng)));
         let lights: Vec<_> = (0..rng.u8(..6)).map(|_| light(rng)).collect();
         let eye = vector(rng, 2.0) + Vec3::new(0.0, 3.0, 8.0);
         let camera = Camera::look_at(eye, Point3::Y).with_fov(between(rng, 30.0, 70.0));
@@ -117,18 +119,27 @@ fn changes_keep_screens_right<N: Number>() {
         let whole = Rectangle::new(Point::zero(), size);
         let blank = vec![Rgb888::MAGENTA; whole.points().count()];
         let mut screens = [blank.clone(), blank.clone()];
-        let mut animation = Animation::<N, 16, 5>::new();
+        let mut animation = Box::new(Animation::<N, 50, 5>::new());
         for step in 0..5 {
             let scene = Scene::new(camera.unwrap(), &objects, &lights)
                 .with_ambient(Color::splat(0.1))
                 .with_image(image);
+            let scene = match seed % 7 {
+                0 => scene.with_outline(Color::BLACK),
+                _ => scene,
+            };
             let (frame, changes) = animation.advance(&scene).unwrap();
             let sources: [&dyn Source; 2] = [&frame, &frame.draft()];
-            for (screen, source) in screens.iter_mut().zip(sources) {
+            for ((screen, source), quality) in
+                screens.iter_mut().zip(sources).zip(["exact", "draft"])
+            {
                 changes.clone().for_each(|it| redraw(screen, source, it));
                 let mut expected = blank.clone();
                 redraw(&mut expected, source, whole);
-                assert!(*screen == expected, "seed {seed}, step {step}");
+                let wrong = whole.points().zip(screen.iter().zip(&expected));
+                let wrong = wrong.filter(|(_, (shown, right))| shown != right);
+                let wrong = Vec::from_iter(wrong.map(|(point, _)| point).take(5));
+                assert_eq!(wrong, [], "seed {seed}, step {step}, {quality}");
             }
             redrawn += pixel_count(changes);
             total += size.width * size.height;
@@ -185,6 +196,27 @@ fn an_unchanged_scene_has_no_changes_even_in_a_mirror() {
         ball_over_floor::<f32>(0.0).map(|it| it.with_material(Material::WHITE.with_reflect(0.5)));
     let scene = Scene::new(CAMERA, &objects, &LAMP);
     assert_eq!(changes(&scene, &scene), []);
+}
+
+#[test]
+fn a_mirror_that_cannot_show_a_change_is_not_drawn_again() {
+    let silver = Material::WHITE.with_reflect(0.8);
+    let mirror = |x| Object::quad(Point3::new(x, 0.1, 2.0), Vec3::X * 1.5, Vec3::Y * 1.5);
+    let slab = Object::cuboid(Point3::new(0.5, 0.1, 1.9), Point3::new(2.0, 1.6, 2.0));
+    for mirrors in [&[mirror(0.5)][..], &[mirror(0.5), mirror(-2.5)], &[slab]] {
+        // The ball moves behind the mirrors' plane, and has no shadow.
+        let changed = |material: Material<'static, f32>| {
+            let [before, after] = [-0.3, -0.2].map(|x| {
+                let mirrors = mirrors.iter().map(|it| it.with_material(material));
+                Vec::from_iter(mirrors.chain([Object::sphere(Point3::new(x, 2.0, -2.0), 0.3)]))
+            });
+            changes(
+                &Scene::new(CAMERA, &before, &[]),
+                &Scene::new(CAMERA, &after, &[]),
+            )
+        };
+        assert_eq!(changed(silver), changed(Material::WHITE));
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ const PATCHWORK: Patchwork = Patchwork {
     transfer: Transfer::Srgb,
 };
 
-/// Renders random rectangles, and single columns, which never hold a whole band of a patch.
+/// Renders random rectangles, and single columns, which cut every run.
 fn assert_splits_agree<E, L>(encoder: E, layout: L, blank: L::Unit)
 where
     E: Encoder<Color: Debug> + Copy,

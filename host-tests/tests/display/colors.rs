@@ -50,30 +50,20 @@ fn a_flat_grey_keeps_its_mean_light_within_a_hundredth() {
 }
 
 #[test]
-fn patches_are_blends_of_their_corners_to_within_one_step() {
-    let size = Size::new(320, 240);
-    for transfer in [Transfer::Srgb, Transfer::Linear] {
-        let blend = PixelFn::new(size, |x, y| {
-            let mix = |[from, to]: [Color; 2], share: f32| from + (to - from) * share;
-            let sides = Patchwork::corners(x, y).map(|side| mix(side, (x % 16) as f32 / 16.0));
-            mix(sides, (y % 8) as f32 / 8.0)
-        });
-        let expected = pixels(&blend.with_transfer(transfer), RGB888);
-        let patches = Patchwork { size, transfer };
-        assert_within_one_step(&pixels(&patches, RGB888), &expected);
-        assert_within_one_step(&pixels(&patches, RGB565), &expected);
+fn a_filled_run_has_the_colours_of_its_pixels_one_by_one() {
+    fn check(encoder: impl Encoder<Color: Debug> + Copy) {
+        let size = Size::new(100, 40);
+        for transfer in [Transfer::Srgb, Transfer::Linear] {
+            let singly = PixelFn::new(size, Patchwork::color).with_transfer(transfer);
+            let filled = Patchwork { size, transfer };
+            assert_eq!(pixels(&filled, encoder), pixels(&singly, encoder));
+        }
     }
-}
-
-fn assert_within_one_step<C: RgbColor + From<Rgb888> + Debug>(actual: &[C], expected: &[Rgb888]) {
-    for (index, (actual, &expected)) in actual.iter().zip(expected).enumerate() {
-        let expected = C::from(expected);
-        let near = [C::r, C::g, C::b].map(|code| code(actual).abs_diff(code(&expected)) <= 1);
-        assert_eq!(
-            near, [true; 3],
-            "pixel {index}: {actual:?} for {expected:?}"
-        );
-    }
+    check(RGB888);
+    check(RGB565);
+    check(GRAY4);
+    check(Mono::ON_IS_WHITE);
+    check(Palette::SEVEN_COLOR_CODES);
 }
 
 #[test]

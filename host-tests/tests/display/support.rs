@@ -3,8 +3,8 @@
 use embedded_graphics::{prelude::*, primitives::Rectangle};
 use embedded_raytracer::encoder::Encoder;
 use embedded_raytracer::{
-    Area, Camera, Color, Frame, Image, Light, Linear, Material, Number, Object, Patch, PixelFn,
-    Scene, Sink, Source, Storage, ToPicture, Transfer, Vec3,
+    Area, Camera, Color, Frame, Image, Light, Linear, Material, Number, Object, PixelFn, Scene,
+    Sink, Source, Storage, ToPicture, Transfer, Vec3,
 };
 
 pub fn rectangle(x: i32, y: i32, width: u32, height: u32) -> Rectangle {
@@ -42,20 +42,18 @@ pub fn with_ball<N: Number, T>(
     test(&Storage::<N, 1, 1>::new().prepare(&scene).unwrap())
 }
 
-/// Random patches of 16×8 pixels, from flat to steep and from dark to bright.
+/// Runs of one random colour, each 23 pixels long, which are painted a column of runs at a time.
 pub struct Patchwork {
     pub size: Size,
     pub transfer: Transfer,
 }
 
 impl Patchwork {
-    /// The colours at the corners of the patch that holds a pixel.
-    pub fn corners(x: u32, y: u32) -> [[Color; 2]; 2] {
-        let mut random = fastrand::Rng::with_seed(u64::from((y / 8) << 16 | (x / 16)));
-        let slope = [0.0, 0.001, 0.005, 0.015, 0.05, 1.0][random.usize(..6)];
-        let mut color = || Color::new(random.f32(), random.f32(), random.f32());
-        let base = color().map(|c| c * c);
-        [[(); 2]; 2].map(|side| side.map(|()| base * (1.0 - slope) + color() * slope))
+    const RUN: u32 = 23;
+
+    pub fn color(x: u32, y: u32) -> Color {
+        let mut random = fastrand::Rng::with_seed(u64::from(y << 16 | (x / Self::RUN)));
+        Color::new(random.f32(), random.f32(), random.f32()).map(|c| c * c)
     }
 }
 
@@ -68,25 +66,12 @@ impl Source for Patchwork {
         self.transfer
     }
 
-    fn paints_by_tiles(&self) -> bool {
-        true
-    }
-
     fn paint(&self, area: Area, sink: &mut dyn Sink) {
-        for top in (area.top / 8 * 8..area.bottom).step_by(8) {
-            for left in (area.left / 16 * 16..area.right).step_by(16) {
-                let patch = Patch {
-                    left,
-                    top,
-                    corners: Self::corners(left, top).map(|side| side.map(Linear::new)),
-                };
-                let wanted = Area {
-                    left: area.left.max(left),
-                    top: area.top.max(top),
-                    right: area.right.min(left + 16),
-                    bottom: area.bottom.min(top + 8),
-                };
-                sink.patch(&patch, wanted);
+        for run in area.left / Self::RUN..area.right.div_ceil(Self::RUN) {
+            let left = area.left.max(run * Self::RUN);
+            let right = area.right.min((run + 1) * Self::RUN);
+            for y in area.top..area.bottom {
+                sink.fill(left, y, right - left, Linear::new(Self::color(left, y)));
             }
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! `CASES=1000000 cargo test --test robustness` tries more cases than usual, and
 //! `CASE=FILE cargo test --test robustness kept -- --nocapture` tells the steps of a saved one.
+//! With `NARRATE=1 RAYON_NUM_THREADS=1` and `--nocapture`, the last seed shown is one that hangs.
 
 mod chaos;
 
@@ -17,9 +18,15 @@ use rayon::prelude::*;
 #[test]
 fn seeded_cases_never_panic() {
     let cases = env::var("CASES").map_or(10_000, |cases| cases.parse().unwrap());
+    let narrates = env::var_os("NARRATE").is_some();
     let outcomes: Vec<_> = (0..cases)
         .into_par_iter()
-        .map(|seed| attempt(&seeded(seed)))
+        .map(|seed| {
+            if narrates {
+                eprintln!("{seed}");
+            }
+            attempt(&seeded(seed))
+        })
         .collect();
 
     let mut first_seeds = BTreeMap::new();

@@ -7,9 +7,7 @@ mod output;
 mod scene;
 
 use bumpalo::Bump;
-use embedded_raytracer::{
-    Body, Detail, Fixed, Frame, Lamp, Node, Number, Overview, Scene, Source, details_for, nodes_for,
-};
+use embedded_raytracer::{Arena, Fixed, Frame, Number, Scene, Source, Storage};
 
 use dice::Dice;
 
@@ -63,25 +61,23 @@ fn exercise<N: Number>(mut dice: Dice, more: fn(&Frame<N>, &mut Dice)) -> bool {
     true
 }
 
-/// Prepares a frame in storage that may be too short.
+struct Memory<'a>(&'a Bump);
+
+impl Arena for Memory<'_> {
+    fn slice<T: Copy>(&self, len: usize, value: T) -> &mut [T] {
+        self.0.alloc_slice_fill_copy(len, value)
+    }
+}
+
+/// Prepares a frame in as much memory as it needs, or in storage that may be too small.
 fn prepare<'a, N: Number>(
     scene: &Scene<'a, N>,
     arena: &'a Bump,
     dice: &mut Dice,
 ) -> Option<Frame<'a, N>> {
-    let (objects, lights) = (scene.objects.len(), scene.lights.len());
-    let bodies = arena.alloc_slice_fill_clone(dice.room(objects), &Body::EMPTY);
-    let lamps = arena.alloc_slice_fill_clone(dice.room(lights), &Lamp::EMPTY);
-    let nodes = arena.alloc_slice_fill_default::<Node>(dice.room(nodes_for(objects)));
-    // Room for details is not diced, so that the kept cases keep their meaning.
-    let details = arena.alloc_slice_fill_clone(details_for(scene.objects), &Detail::EMPTY);
-    let prepared = Frame::prepare_many(
-        scene,
-        arena.alloc(Overview::EMPTY),
-        bodies,
-        details,
-        lamps,
-        nodes,
-    );
+    let prepared = match dice.one_in(4) {
+        true => arena.alloc(Storage::<N, 6, 4, 3>::new()).prepare(scene),
+        false => Frame::prepare_in(scene, arena.alloc(Memory(arena))),
+    };
     prepared.map_err(|error| dice.tell(error.to_string())).ok()
 }

@@ -1,14 +1,34 @@
 //! Scenes of every part that the core has, sound or not.
 
 use bumpalo::Bump;
-use embedded_raytracer::math::{Rgb, Scalar, Vector};
+use embedded_raytracer::math::{Rgb, Scalar, Unit, Vector};
 use embedded_raytracer::{
-    Background, Camera, Color, Cone, Cuboid, Cylinder, Disc, Face, Group, Image, Light, Material,
-    Mesh, Number, Object, Point3, Scene, Shape, Shot, Texels, Texture, Transfer, Transform,
-    Triangle, Vec3,
+    Background, Camera, Chord, Color, Cone, Crossings, CubeShape, Cuboid, Cylinder, Disc, Face,
+    Group, Image, Light, Material, Mesh, Number, Object, PaintedFace, PaletteImage, Panorama,
+    Point3, Scene, Shape, Shot, Texels, Texture, Transfer, Transform, Triangle, Vec3, Wrap,
 };
 
 use super::dice::Dice;
+
+/// A shape of a user's own.
+#[derive(Debug)]
+struct Pipe;
+
+impl CubeShape for Pipe {
+    fn crossings<N: Number>(&self, chord: &Chord<N>, found: &mut Crossings<N>) {
+        // x² + z² = 1. The chord ends at the cube, and so does the pipe.
+        let weights = Vector::new(Unit::ONE, Scalar::ZERO, Unit::ONE);
+        for along in chord.quadric(Vector::ZERO, weights, Unit::ONE) {
+            if chord.at(along).y.abs() <= Unit::ONE {
+                found.add(along, 0);
+            }
+        }
+    }
+
+    fn normal<N: Number>(&self, at: Vector<N::Unit>, _face: u32) -> Vector<N::Unit> {
+        Vector::new(at.x, Scalar::ZERO, at.z)
+    }
+}
 
 impl Dice<'_> {
     pub fn scene<'a, N: Number>(&mut self, arena: &'a Bump) -> Scene<'a, N> {
@@ -17,18 +37,36 @@ impl Dice<'_> {
         let objects = arena.alloc_slice_fill_with(count, |_| self.object(arena));
         let count = self.pick(&[1, 0, 1, 1, 2, 2, 3, 5, 9, 1, 2, 4, 33]);
         let lights = arena.alloc_slice_fill_with(count, |_| self.light());
-        let background = match self.byte() % 4 {
+        let background = match self.byte() % 5 {
             0 => Background::DEFAULT,
             1 => Background::Solid(self.color()),
             2 => Background::gradient(self.color(), self.color()),
+            3 => Background::Custom(arena.alloc(Panorama::new(self.picture()))),
             _ => Background::Custom(arena.alloc(self.paint::<N>())),
         };
         let ambient = self.color();
         self.tell((&lights, ambient, background));
-        Scene::new(self.tell(camera), objects, lights)
+        let scene = Scene::new(self.tell(camera), objects, lights)
             .with_ambient(ambient)
             .with_background(background)
-            .with_image(self.tell(image))
+            .with_image(self.tell(image));
+        let (exposure, way) = (self.float_like(&[2.0, 0.1, 50.0]), self.byte() % 12);
+        match self.tell(("tone and outline", way, exposure)).1 {
+            8 => scene.with_exposure(exposure),
+            9 => scene.with_exposure(exposure).with_roll_off(),
+            10 | 11 => scene.with_outline(self.color()),
+            _ => scene,
+        }
+    }
+
+    /// A picture that may have no texels, a ragged last row, or indices beyond its palette.
+    fn picture(&mut self) -> PaletteImage<'static> {
+        let indices = self.pick(&[&[0, 1, 1, 0, 200, 1][..], &[0], &[]]);
+        let width = self.count_like(&[2, 1, 3, 4, 0]);
+        let [across, down] =
+            [(); 2].map(|()| self.pick(&[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror]));
+        let picture = PaletteImage::new(width, indices, &[255, 0, 90, 3, 255, 255]);
+        self.tell(picture.with_wrap(across, down))
     }
 
     fn camera(&mut self) -> Camera {
@@ -66,9 +104,13 @@ impl Dice<'_> {
             _ => Light::distant(self.direction(), self.color()),
         };
         let soft = light.with_radius(self.length());
+        let angles = [[10.0, 0.0, 45.0], [50.0, 45.0, 180.0]].map(|it| self.float_like(&it));
+        let spot = light.with_spot(self.direction(), angles[0], angles[1]);
         self.pick(&[
             light,
             light,
+            light.without_shadows(),
+            spot,
             soft,
             light.with_falloff(),
             soft.with_falloff(),
@@ -92,7 +134,8 @@ impl Dice<'_> {
 
     fn shape<'a, N: Number>(&mut self, at: Point3, arena: &'a Bump) -> &'a dyn Shape<N> {
         let (reach, radius) = (self.edge(Vec3::splat(1.1)), self.length());
-        match self.byte() % 7 {
+        match self.byte() % 8 {
+            7 => self.tell(&Pipe),
             0 => arena.alloc(self.tell(Cuboid::new(at, at + reach))),
             1 => arena.alloc(self.tell(Cylinder::new(at, at + reach, radius))),
             2 => arena.alloc(self.tell(Cone::new(at, at + reach, radius))),
@@ -115,9 +158,28 @@ impl Dice<'_> {
         }));
         let palette = [self.color(), self.color()];
         self.tell((&faces, palette));
+        if self.one_in(3) {
+            return self.painted_mesh(&faces, &palette, arena);
+        }
         let mut buffer = vec![0; self.room(Mesh::room(count))];
         let baked = Mesh::bake(&faces, &palette, &mut buffer);
         Mesh::new(self.stored(baked.unwrap_or_default(), arena))
+    }
+
+    fn painted_mesh<'a>(&mut self, faces: &[Face], palette: &[Color], arena: &'a Bump) -> Mesh<'a> {
+        let faces = Vec::from_iter(faces.iter().map(|&face| {
+            let places =
+                [[(); 2]; 3].map(|uv| uv.map(|()| self.float_like(&[0.0, 1.0, -7.9, 7.9])));
+            PaintedFace {
+                face,
+                colors: self.one_in(2).then(|| [(); 3].map(|()| self.color())),
+                texture: self.one_in(2).then(|| (self.pick(&[0, 0, 1]), places)),
+            }
+        }));
+        let mut buffer = vec![0; self.room(Mesh::room_painted(faces.len()))];
+        let baked = Mesh::bake_painted(self.tell(&faces), palette, &mut buffer);
+        let mesh = Mesh::new(self.stored(baked.unwrap_or_default(), arena));
+        mesh.painted(arena.alloc([self.picture()]))
     }
 
     fn group<'a, N: Number>(&mut self, arena: &'a Bump) -> Group<'a> {
