@@ -42,8 +42,9 @@ in_both_types! {
         let picture = image::RgbImage::from_raw(1, 2, vec![255, 128, 0, 0, 0, 0]).unwrap();
         picture.write_to(&mut file, image::ImageFormat::Bmp).unwrap();
         let texture = Texture::flat(tinybmp::Bmp::<Rgb888>::from_slice(file.get_ref()).unwrap());
-        let top = Pattern::<N>::color(&texture, (Vec3::Y * 0.5).convert()).map(Scalar::to_f32);
-        assert!((top - Color::new(1.0, 0.2159, 0.0)).length() < 1e-3);
+        let top = Pattern::<N>::color(&texture, (Vec3::Y * 0.5).convert()).map(N::Level::to_f32);
+        let error = top - Color::new(1.0, 0.2159, 0.0);
+        assert!(error.to_array().iter().all(|channel: &f32| channel.abs() < 1e-3));
     }
 
     fn an_empty_picture_is_black<N>() {
