@@ -121,8 +121,16 @@ fn extrude_drawing(
         } else {
             Vec::new()
         };
-        corners += insets.iter().chain([&region]).map(Region::corner_count).sum::<u64>();
-        limits::check(corners, "or more corners in its outlines and bevels", limits::OUTLINE_CORNERS)?;
+        corners += insets
+            .iter()
+            .chain([&region])
+            .map(Region::corner_count)
+            .sum::<u64>();
+        limits::check(
+            corners,
+            "or more corners in its outlines and bevels",
+            limits::OUTLINE_CORNERS,
+        )?;
         has_front |= insets.last().is_none_or(|inset| !inset.is_empty());
         solids.push(extrude(&region, &insets, depth, bevel, tolerance)?.with_material(material));
     }

@@ -377,9 +377,11 @@ fn name(shape: &Shape) -> PathBuf {
     match shape {
         Shape::Mesh { file, .. } | Shape::Made(Made::Extrusion { file, .. }) => file.clone(),
         Shape::Made(Made::Text { text, .. }) => {
-let letters = text.chars().filter(char::is_ascii_alphanumeric).take(16);
-format!("text {}", String::from_iter(letters)).trim_end().into()
-}
+            let letters = text.chars().filter(char::is_ascii_alphanumeric).take(16);
+            format!("text {}", String::from_iter(letters))
+                .trim_end()
+                .into()
+        }
         Shape::Made(Made::Torus { .. }) => "torus".into(),
         Shape::Sphere { .. } => "sphere".into(),
         Shape::Cylinder { .. } => "cylinder".into(),
