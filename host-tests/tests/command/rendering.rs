@@ -56,9 +56,14 @@ fn a_model_has_the_colours_of_its_material_file_unless_the_scene_gives_one() {
 }
 
 #[test]
-fn a_texture_lies_upright_on_a_quad_whatever_its_alpha() {
+fn a_texture_lies_upright_on_a_quad_and_is_a_hole_where_it_is_clear() {
     let sandbox = Sandbox::new();
-    let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 9], [0; 4]];
+    let texels = [
+        [255, 0, 0, 255],
+        [0, 255, 0, 255],
+        [0, 0, 255, 255],
+        [255, 255, 255, 0],
+    ];
     let texture = image::RgbaImage::from_raw(2, 2, texels.concat()).unwrap();
     texture.save(sandbox.path("a.png")).unwrap();
     let quad = "object = [{ shape = 'quad', corner = [-4, -4, 0], u = [8, 0, 0], v = [0, 8, 0], material.texture = 'a.png' }]";
