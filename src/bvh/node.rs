@@ -134,30 +134,14 @@ impl<'a> Walk<'a> {
 
     /// The next leaf that `touches` accepts along with all the nodes above it, and its index.
     #[inline(always)]
-    pub fn next(&mut self, touches: impl FnMut(&Bounds) -> bool) -> Option<(u32, &'a Node)> {
-        self.next_subtree(touches, |_| false)
-    }
-
-    /// Like [`next`](Self::next), but a subtree that `is_small` is given whole.
-    #[inline(always)]
-    pub fn next_subtree(
-        &mut self,
-        mut touches: impl FnMut(&Bounds) -> bool,
-        is_small: impl Fn(&Bounds) -> bool,
-    ) -> Option<(u32, &'a Node)> {
+    pub fn next(&mut self, mut touches: impl FnMut(&Bounds) -> bool) -> Option<(u32, &'a Node)> {
         loop {
             let (index, node) = (self.next, self.nodes.get(self.next)?);
-            let bounds = Bounds::of(node);
-            let is_touched = touches(&bounds);
             self.next += 1;
-            if let Link::Until(end) = Link::of(node) {
-                if is_touched && !is_small(&bounds) {
-                    continue;
-                }
-                self.next = self.next.max(end as usize);
-            }
-            if is_touched {
-                return Some((index as u32, node));
+            match (touches(&Bounds::of(node)), Link::of(node)) {
+                (true, Link::Leaf(_)) => return Some((index as u32, node)),
+                (false, Link::Until(end)) => self.next = self.next.max(end as usize),
+                _ => {}
             }
         }
     }

@@ -89,7 +89,11 @@ impl<N: Number> Placed<'_, N> {
     /// Which shows where the two coincide. Of two alike, it is the later.
     #[inline(always)]
     pub fn outranks(&self, other: &Self) -> Ordering {
-        (self.rank, self.index).cmp(&(other.rank, other.index))
+        // Sizes within a quarter of a percent are the same: a mesh's bounds are a little loose.
+        match self.rank.abs_diff(other.rank) {
+            ..=24 => self.index.cmp(&other.index),
+            _ => self.rank.cmp(&other.rank),
+        }
     }
 
     /// Whether it is certain to have the same shape, place and material as `other`.

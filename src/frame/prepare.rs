@@ -103,8 +103,8 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
                 None
             };
             (slot.bsdf.prepare(&object.material, brightness.incident()))
-                .and_then(|()| brightness.admit(&object.material, image.bounces))
                 .and_then(|()| place(object, &film, setting, slot, mapping))
+                .and_then(|()| brightness.admit(&object.material, image.bounces))
                 .map_err(|fault| SceneError::Object(index, fault))?;
         }
 

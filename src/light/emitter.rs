@@ -151,7 +151,11 @@ impl<N: Number> Emitter<N> {
     /// The beam that holds the shadow rays of all points in a ball.
     #[inline(never)]
     pub fn beam(&self, center: Vector<N>, radius: N) -> Beam<N> {
-        let (direction, distance) = self.seen_from(center);
+        let (mut direction, distance) = self.seen_from(center);
+        if distance <= radius.halved(8) {
+            // The light is at the centre, so any axis will do.
+            direction = Vector::new(Unit::ONE, Scalar::ZERO, Scalar::ZERO);
+        }
         Beam {
             axis: Ray::new(center, direction),
             radius,

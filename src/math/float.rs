@@ -172,6 +172,11 @@ impl Number for f32 {
     }
 
     #[inline(always)]
+    fn to_i32(self) -> i32 {
+        self as i32
+    }
+
+    #[inline(always)]
     fn stepped(self, across: f32, columns: i32, down: f32, rows: i32) -> f32 {
         self + down * rows as f32 + across * columns as f32
     }

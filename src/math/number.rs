@@ -155,6 +155,9 @@ pub trait Number: Scalar + Mul<Self::Unit, Output = Self> {
     /// A whole number of working units.
     fn from_i32(units: i32) -> Self;
 
+    /// The whole working units in this length.
+    fn to_i32(self) -> i32;
+
     /// `self + across * columns + down * rows`, where only the sum has to be in range.
     fn stepped(self, across: Self, columns: i32, down: Self, rows: i32) -> Self;
 

@@ -76,7 +76,7 @@ pub struct Coverage {
     /// The least and the greatest depth of what is covered, in working units.
     pub depths: [i32; 2],
     /// Whether the figure is so small that its few rays cost less than any work on it as a whole.
-    pub is_tiny: bool,
+    pub is_small: bool,
     /// The side of a flat figure that shows.
     pub side: Side,
     pub runs: [Run; ROWS],
@@ -92,7 +92,7 @@ impl Coverage {
             end: 0,
         },
         depths: Self::ANY_DEPTH,
-        is_tiny: false,
+        is_small: false,
         side: Side::Outside,
         runs: [Run::NONE; ROWS],
     };
@@ -110,7 +110,7 @@ impl Coverage {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.rows, self.is_tiny) = (Self::EMPTY.rows, false);
+        (self.rows, self.is_small) = (Self::EMPTY.rows, false);
     }
 
     /// Takes in a run of a row. The rows that this adds in between are empty.

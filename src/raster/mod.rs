@@ -47,6 +47,11 @@ pub trait Target {
     /// Takes the samples at which one convex part of a shape lies.
     fn take(&mut self, part: u32, coverage: &Coverage);
 
+    /// The same, without the samples of a `hole` that has been taken as another part.
+    fn take_around(&mut self, part: u32, coverage: &Coverage, _hole: &Coverage) {
+        self.take(part, coverage);
+    }
+
     /// Takes samples at which the shape may lie, and casts their rays to find out.
     fn trace(&mut self, coverage: &Coverage);
 }

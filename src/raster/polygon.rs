@@ -15,6 +15,9 @@ pub(super) const GUARD: i32 = 11;
 /// Places in the picture have this many bits below a sample.
 pub(super) const PLACES: i32 = 16;
 
+/// A polygon [is small](super::Coverage::is_small) if its box has fewer samples than this.
+const SMALL: i32 = 500;
+
 /// The outcodes of a vertex: a bit for each boundary that it lies beyond. The low six are the
 /// planes that polygons are clipped to, in the order of [`distance`].
 const CLIPPED: u32 = 0x3f;
@@ -259,7 +262,7 @@ impl<N: Number> Raster<'_, N> {
                 [rows[0].min(to.row), rows[1].max(to.row)],
                 [depths[0].min(to.depth), depths[1].max(to.depth)],
             );
-            width |= (to.x - from.x).abs();
+            width = width.max((to.x - from.x).abs());
             let falls = from.row < to.row;
             let (upper, lower) = if falls { (from, to) } else { (to, from) };
             from = to;
@@ -273,7 +276,7 @@ impl<N: Number> Raster<'_, N> {
         self.coverage.rows =
             (rows[0] - top).max(0) as usize..(rows[1] - top).clamp(0, height) as usize;
         self.coverage.depths = depths;
-        self.coverage.is_tiny = rows[1] - rows[0] <= 2 && width < 2 << PLACES;
+        self.coverage.is_small = (rows[1] - rows[0]) * ((width >> PLACES) + 1) < SMALL;
     }
 
     /// Clips a polygon to one plane after another, after Sutherland and Hodgman, and draws the rest.

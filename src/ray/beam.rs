@@ -1,6 +1,6 @@
 //! A bound on many shadow rays at once.
 
-use crate::math::{Number, Ray, Unit, Vector};
+use crate::math::{Number, Ray, Vector};
 
 /// A ray with a thickness. It holds every ray from a ball around its origin to a light at its end.
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +20,5 @@ impl<N: Number> Beam<N> {
             && along - reach < self.length
             && gap.x.abs().max(gap.y.abs()).max(gap.z.abs()) < reach
             && N::normalize(gap).1 < reach
-    }
-
-    /// The sine of the widest angle between the axis and one of the rays.
-    pub fn spread(&self) -> N::Unit {
-        if self.radius < self.length {
-            self.radius.share_of(self.length)
-        } else {
-            Unit::ONE
-        }
     }
 }

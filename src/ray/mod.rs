@@ -5,7 +5,9 @@
 //! one that the light lies on. "On" means within the rounding errors of both.
 
 mod beam;
+mod packet;
 mod query;
 
 pub(crate) use beam::Beam;
+pub(crate) use packet::{Packet, Rays, for_each_ray};
 pub(crate) use query::{Crossing, Query, Wanted, rounding};

@@ -2,7 +2,7 @@
 
 use super::depth::DepthTest;
 use super::pipeline::Page;
-use super::visibility::{END, Face, Full, Visibility};
+use super::visibility::{END, Face, Full, Visibility, Wants};
 use crate::frame::Placed;
 use crate::math::{Number, Real, Scalar, Side};
 use crate::raster::{Coverage, Raster, Run, Sides, Target, View, Window};
@@ -117,9 +117,10 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
             depths: [near - self.spare, far + self.spare],
             first: END,
             is_traced: false,
-            is_tiny: coverage.is_tiny,
+            is_small: coverage.is_small,
             is_inside: coverage.side == Side::Inside,
             is_narrowed: false,
+            wants: Wants::None,
         }
     }
 
@@ -183,10 +184,27 @@ impl<N: Number> Target for Cover<'_, '_, '_, '_, N> {
         }
     }
 
+    fn take_around(&mut self, part: u32, coverage: &Coverage, hole: &Coverage) {
+        let (mut face, mut index) = (self.face(part, coverage), None);
+        let (mut left, mut right) = (coverage.clone(), Coverage::EMPTY);
+        for (row, hole) in hole.iter() {
+            if !hole.is_empty() && coverage.rows.contains(&row) {
+                let run = coverage.runs[row];
+                left.runs[row].end = run.end.min(hole.start);
+                right.widen(row, Run::new(run.start.max(hole.end), run.end));
+            }
+        }
+        for piece in [&left, &right] {
+            if self.result.is_ok() {
+                *self.result = self.insert_all(&mut face, &mut index, piece);
+            }
+        }
+    }
+
     /// All the parts that rays find count as one face.
     fn trace(&mut self, coverage: &Coverage) {
         let (window, mut face, mut index) = (self.visibility.window, self.face(0, coverage), None);
-        (face.is_traced, face.is_tiny) = (true, false);
+        (face.is_traced, face.is_small) = (true, false);
         let mut found = Coverage::EMPTY;
         for (row, run) in coverage.iter() {
             let run = run.within(window.columns());

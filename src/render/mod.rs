@@ -21,6 +21,7 @@ mod draft;
 mod face;
 mod mask;
 mod outline;
+mod packets;
 mod painter;
 mod pick;
 mod pipeline;

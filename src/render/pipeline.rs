@@ -63,6 +63,7 @@ impl<'f, N: Number> Frame<'f, N> {
     pub(super) fn paint_as(&self, quality: Quality, mut area: Area, sink: &mut dyn Sink) {
         let image = &self.setting.image;
         (area.right, area.bottom) = (area.right.min(image.width), area.bottom.min(image.height));
+        (area.left, area.top) = (area.left.min(area.right), area.top.min(area.bottom));
         if image.samples == 1 {
             self.paint_samples(quality, area, sink);
         } else if let Some(Antialiasing(paint)) = self

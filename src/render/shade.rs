@@ -403,7 +403,15 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
         let lines = plan.checker.and_then(|mapping| self.checker_lines(mapping));
         let albedo = self.view.whole.look.albedo;
         let mut known = [(u32::MAX, Linear::TRANSPARENT); 2];
-        for span in visibility.spans_of(face) {
+        let mut spans = visibility.spans_of(face).peekable();
+        while let Some(span) = spans.next() {
+            // Shadows that were found in two steps may have cut a span where nothing changes.
+            let mut run = span.run();
+            while let Some(next) = spans.next_if(|next| {
+                (next.row, i32::from(next.start), next.shadows) == (span.row, run.end, span.shadows)
+            }) {
+                run.end = next.end.into();
+            }
             let y = visibility.window.top + i32::from(span.row);
             (self.y, self.shadows.blocked) = (y, span.shadows.into());
             let (
@@ -418,13 +426,13 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
                 page.paint_run(
                     &|sample| (plan.sampler)(self, sample),
                     plan.tolerance.as_ref(),
-                    (span.run(), span.run()),
+                    (run, run),
                     (y, page.cell),
                     painter,
                 );
                 continue;
             };
-            cells(lines, y, span.run(), &mut |run, is_odd| {
+            cells(lines, y, run, &mut |run, is_odd| {
                 self.view.whole.look.albedo = if is_odd { *odd_color } else { albedo };
                 if plan.is_even {
                     let color = self.even_color(

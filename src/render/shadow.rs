@@ -1,14 +1,18 @@
 //! The shadow stage: for each face and light, which samples something blocks.
 //!
-//! On a flat face, a shadow is the blocker's outline as the light sees it, so the blocker is drawn
-//! once more, in another [`View`]. On a curved face, each sample's shadow ray is tried against the
-//! few occluders that a beam around them all has met.
+//! There are three ways, by what the shadow falls on:
+//!
+//! - On a large, flat face it is the blocker's outline as the light sees it. So the blocker is
+//!   drawn once more, in another [`View`].
+//! - On a curved face, a few samples' shadow rays are tried against the occluders that a beam around
+//!   them all has met, and those between are tried where that leaves doubt.
+//! - Small faces, and curved ones under a mesh, have their samples traced in packets: see `packets.rs`.
 
 use super::cover::Pass;
 use super::face::FaceView;
 use super::mask::Mask;
 use super::pipeline::{Page, Quality};
-use super::visibility::{END, Face, Full, Visibility};
+use super::visibility::{END, Face, Full, Visibility, Wants};
 use crate::frame::{Placed, Set};
 use crate::light::Emitter;
 use crate::math::{Number, Real, Scalar, Side, Vector};
@@ -37,46 +41,105 @@ pub fn find_shadows<N: Number>(
         .take(LIGHTS)
         .filter(|(_, light)| light.casts_shadows)
     {
+        let mut needs_packets = false;
         for number in 2..visibility.faces.len() {
-            let face = &visibility.faces[number];
+            let face = visibility.faces[number];
             if let Some(object) = page
                 .frame
                 .objects
                 .get(face.object as usize)
                 .filter(|_| face.first != END)
+                && let blockers = Blockers::of(object, index, light)
+                && blockers.set != Set::NONE
             {
-                let shades_itself = object.surrounds_eye || object.may_return(Side::Outside);
-                let own = 1 << (object.index % 32);
-                let blockers =
-                    Set(object.blockers_of(index).0 | if shades_itself { own } else { 0 });
-                if blockers != Set::NONE {
-                    let (face, mask) = (
-                        *face,
-                        mask.get_or_insert_with(|| Mask::new(&visibility.window)),
-                    );
+                let is_packed =
+                    face.is_small && object.instance.kind == Kind::Mesh && !object.surrounds_eye;
+                let mask = mask.get_or_insert_with(|| Mask::new(&visibility.window));
+                let wants = if is_packed {
+                    Wants::All
+                } else {
                     Receiver {
                         view: FaceView::new(page, object),
                         face,
                         light,
                         blockers,
-                        shades_itself,
+                        wants: Wants::None,
                         visibility,
                         mask,
                     }
-                    .shade(1 << index)?;
-                }
+                    .shade(1 << index)?
+                };
+                visibility.faces[number].wants = wants;
+                needs_packets |= wants != Wants::None;
             }
+        }
+        if let Some(mask) = mask.as_mut().filter(|_| needs_packets) {
+            super::packets::trace(page, (index, light), visibility, mask)?;
         }
     }
     Ok(())
+}
+
+/// The objects that may shade one, which may be among them.
+#[derive(Clone, Copy)]
+pub struct Blockers<'b, 'f, N: Number> {
+    pub set: Set,
+    receiver: &'f Placed<'f, N>,
+    light: &'b Emitter<N>,
+}
+
+impl<'b, 'f, N: Number> Blockers<'b, 'f, N> {
+    #[inline(always)]
+    pub fn of(receiver: &'f Placed<'f, N>, index: usize, light: &'b Emitter<N>) -> Self {
+        let mut blockers = Self {
+            set: receiver.blockers_of(index),
+            receiver,
+            light,
+        };
+        blockers.set.0 |= u32::from(blockers.has_receiver()) << (receiver.index % 32);
+        blockers
+    }
+
+    #[inline(always)]
+    fn has_receiver(&self) -> bool {
+        self.receiver.surrounds_eye || self.receiver.may_return(Side::Outside)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, object: &Placed<'f, N>) -> bool {
+        self.set.has(object.index) && (object.index != self.receiver.index || self.has_receiver())
+    }
+
+    /// Which faces of a closed blocker are enough to find its shadow.
+    #[inline(never)]
+    pub fn sides(&self, blocker: &Placed<'f, N>) -> Sides {
+        if blocker.index == self.receiver.index {
+            // A ray from the outside must enter the solid again, through a face that looks away
+            // from the light. That leaves out the lit face's own neighbours.
+            if blocker.surrounds_eye {
+                Sides::Both
+            } else {
+                Sides::Back
+            }
+        } else if self
+            .light
+            .position()
+            .is_some_and(|position| blocker.instance.may_contain(position))
+        {
+            Sides::Both
+        } else {
+            Sides::Front
+        }
+    }
 }
 
 /// One face under one light.
 struct Receiver<'r, 'v, 'p, 'f, N: Number> {
     face: Face,
     light: &'r Emitter<N>,
-    blockers: Set,
-    shades_itself: bool,
+    blockers: Blockers<'r, 'f, N>,
+    /// What is left for packets to do.
+    wants: Wants,
     visibility: &'r mut Visibility<'v>,
     /// The samples that have been found blocked.
     mask: &'r mut Mask,
@@ -86,14 +149,14 @@ struct Receiver<'r, 'v, 'p, 'f, N: Number> {
 impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     /// Gives the face's blocked samples this `bit`.
     #[inline(never)]
-    fn shade(&mut self, bit: u8) -> Result<(), Full> {
+    fn shade(&mut self, bit: u8) -> Result<Wants, Full> {
         let (object, face, page) = (self.view.object, self.face, self.view.page);
         let (instance, columns) = (&object.instance, self.visibility.window.columns());
         self.view.whole.needs_points = !self.light.is_distant;
         self.view.turn_to(&face, None);
         let bsdf = self.view.bsdf();
         if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) {
-            return Ok(());
+            return Ok(Wants::None);
         }
         match self.view.whole.form {
             Form::Flat(_)
@@ -111,20 +174,18 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                 }
             }
             Form::Flat(point) => {
-                let towards = self.light.seen_from(point).0;
-                let is_lit = !self.view.whole.look.normal.dot(towards).is_negative();
-                if is_lit && !face.is_tiny {
-                    self.project_blockers();
-                } else if is_lit
-                    || (self.view.whole.is_smooth
-                        && object.primitive.leans_towards(
-                            instance,
-                            face.part,
-                            face.side().normal(towards),
-                        ))
+                if !self
+                    .view
+                    .whole
+                    .look
+                    .normal
+                    .dot(self.light.seen_from(point).0)
+                    .is_negative()
                 {
-                    self.find_points();
-                    self.gather_around_face(columns);
+                    self.project_blockers();
+                } else if self.view.whole.is_smooth {
+                    // Its smooth normals may yet catch the light.
+                    self.wants = Wants::All;
                 }
             }
             Form::Ground(_) => {
@@ -141,40 +202,15 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             }
             _ => self.gather_around_face(columns),
         }
-        self.mark(bit)
+        self.visibility.add_shadows(&face, self.mask, bit)?;
+        self.mask.clear();
+        Ok(self.wants)
     }
 
     #[inline(never)]
     fn find_points(&mut self) {
         if !core::mem::replace(&mut self.view.whole.needs_points, true) {
             self.view.turn_to(&self.face, None);
-        }
-    }
-
-    #[inline(always)]
-    fn is_blocker(&self, object: &Placed<'f, N>) -> bool {
-        self.blockers.has(object.index) && (self.shades_itself || object.index != self.face.object)
-    }
-
-    /// Which faces of a closed blocker are enough to find its shadow.
-    #[inline(never)]
-    fn sides(&self, blocker: &Placed<'f, N>) -> Sides {
-        if blocker.index == self.view.object.index {
-            // A ray from the outside must enter the solid again, through a face that looks away
-            // from the light. That leaves out the lit face's own neighbours.
-            if blocker.surrounds_eye {
-                Sides::Both
-            } else {
-                Sides::Back
-            }
-        } else if self
-            .light
-            .position()
-            .is_some_and(|position| blocker.instance.may_contain(position))
-        {
-            Sides::Both
-        } else {
-            Sides::Front
         }
     }
 
@@ -193,12 +229,15 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     #[inline(never)]
     fn gather(&mut self, beam: &Beam<N>, columns: Run) {
         let (frame, mut batch) = (self.view.page.frame, Batch::new());
-        frame.objects_along(beam, self.blockers, &mut |blocker| {
-            if !self.is_blocker(blocker) {
+        frame.objects_along(beam, self.blockers.set, &mut |blocker| {
+            if !self.blockers.has(blocker) {
                 return;
             }
-            let sides = self.sides(blocker);
-            blocker.primitive.occluders(&blocker.instance, beam, sides, &mut |occluder| {
+            if blocker.instance.kind == Kind::Mesh {
+ self.wants = Wants::Meshes;
+ return;
+}
+ blocker.primitive.occluders(&blocker.instance, beam, &mut |occluder| {
                 // A member of a group does not shade itself.
                 if matches!(&self.view.whole.form, Form::Sphere(own) if blocker.index == self.face.object && own.center == occluder.bounds.center) {
                     return;
@@ -232,8 +271,8 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             self.visibility.window_of(&self.face),
         );
         page.frame
-            .objects_in(&view, &window, self.blockers, &mut |blocker| {
-                if self.is_blocker(blocker)
+            .objects_in(&view, &window, self.blockers.set, &mut |blocker| {
+                if self.blockers.has(blocker)
                     && !(blocker.index == object.index && object.instance.kind == Kind::Convex)
                 {
                     self.project(blocker, &view, &window);
@@ -244,7 +283,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     #[inline(always)]
     fn project(&mut self, blocker: &'f Placed<'f, N>, view: &View<N::Real>, window: &Window) {
         let (sides, margin) = (
-            self.sides(blocker),
+            self.blockers.sides(blocker),
             blocker.instance.seam + self.view.object.instance.seam,
         );
         // The lit faces of a solid shade its foot as well, so they can stop short of the receiver,
@@ -324,13 +363,11 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     ///
     /// Every fourth is cast first. Between two of those, an occluder that blocks both is taken to
     /// block all, and one that is far from both blocks none. The rest are tried. A draft leaves out
-    /// those that are near but block neither, and so does the faint light on the faces of a smooth
-    /// mesh that look away from it.
+    /// those that are near but block neither.
     #[inline(never)]
     fn cast_rays(&mut self, batch: &[(&'f Placed<'f, N>, Occluder<N>)], columns: Run) {
         let (page, all) = (self.view.page, (1 << batch.len()) - 1);
-        let is_rough =
-            page.quality == Quality::Draft || (self.view.is_flat() && !self.face.is_tiny);
+        let is_rough = page.quality == Quality::Draft;
         for span in self.visibility.spans_of(&self.face) {
             let (run, y) = (
                 span.run().within(columns),
@@ -419,27 +456,6 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             }
         }
         probe
-    }
-
-    /// Moves the mask into the face's spans, which are cut where it changes.
-    #[inline(never)]
-    fn mark(&mut self, bit: u8) -> Result<(), Full> {
-        let mut index = self.face.first;
-        while self.mask.rows != 0
-            && let Some(&span) = self.visibility.spans.get(usize::from(index))
-        {
-            if self.mask.rows >> span.row & 1 != 0 {
-                let (is_blocked, end) = self.mask.stretch(span.row.into(), span.run());
-                if end < span.end.into() {
-                    self.visibility.split(index, end)?;
-                }
-                self.visibility.spans[usize::from(index)].shadows |=
-                    if is_blocked { bit } else { 0 };
-            }
-            index = self.visibility.spans[usize::from(index)].next;
-        }
-        self.mask.clear();
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use heapless::VecView;
 
+use super::mask::Mask;
 use crate::math::Side;
 use crate::raster::{ROWS, Run, Window};
 
@@ -45,10 +46,21 @@ pub struct Face {
     pub first: u16,
     /// Whether it was found by rays, and so may be any shape and show either side.
     pub is_traced: bool,
-    pub is_tiny: bool,
+    pub is_small: bool,
     pub is_inside: bool,
     /// Whether its depths have been narrowed to the window.
     pub is_narrowed: bool,
+    /// What is left for packets to do under the light in hand.
+    pub wants: Wants,
+}
+
+/// The blockers whose shadows on a face are still to be found.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Wants {
+    #[default]
+    None,
+    Meshes,
+    All,
 }
 
 impl Face {
@@ -221,6 +233,25 @@ impl<'v> Visibility<'v> {
     pub fn spans_of(&self, face: &Face) -> impl Iterator<Item = &Span> {
         let at = |index: u16| self.spans.get(usize::from(index));
         core::iter::successors(at(face.first), move |span| at(span.next))
+    }
+
+    /// Gives a sorted face's samples in `mask` this `bit` of their shadows.
+    #[inline(never)]
+    pub fn add_shadows(&mut self, face: &Face, mask: &Mask, bit: u8) -> Result<(), Full> {
+        let mut index = face.first;
+        while mask.rows != 0
+            && let Some(&span) = self.spans.get(usize::from(index))
+        {
+            if mask.rows >> span.row & 1 != 0 && span.shadows & bit == 0 {
+                let (is_blocked, end) = mask.stretch(span.row.into(), span.run());
+                if end < span.end.into() {
+                    self.split(index, end)?;
+                }
+                self.spans[usize::from(index)].shadows |= if is_blocked { bit } else { 0 };
+            }
+            index = self.spans[usize::from(index)].next;
+        }
+        Ok(())
     }
 
     /// The smallest window that holds the sorted spans of a face.

@@ -2,11 +2,10 @@
 
 use core::fmt;
 
-use super::{Fit, Instance, Kind, Primitive};
-use crate::bvh::{Bounds, GRID_REACH, GridRay, Node, build};
+use super::{Fit, Kind, Primitive};
+use crate::bvh::{GRID_REACH, Node, build};
 use crate::error::Fault;
-use crate::math::{Affine, Number, Point3, Real, Scalar, Unit, Vec3, Vector};
-use crate::ray::Beam;
+use crate::math::{Affine, Number, Point3, Real, Scalar, Vec3, Vector};
 
 const VERSION: u8 = 2;
 
@@ -202,40 +201,6 @@ impl<'a> Blob<'a> {
             ..Fit::new(primitive, kind, center, cube)
         })
     }
-}
-
-/// A beam on the grid of a baked shape, its radius in steps, and its direction there.
-#[inline(never)]
-pub fn beam_on_grid<N: Number>(
-    instance: &Instance<N>,
-    beam: &Beam<N>,
-) -> (GridRay<N::Real>, i32, Vector<N::Real>) {
-    let [origin, direction] = instance.own_ray(&beam.axis);
-    let stretch = if instance.is_similar {
-        instance.per_unit.x
-    } else {
-        instance.per_unit.normalized().1
-    };
-    let radius = (beam.radius + instance.slack).cast::<N::Real>() * stretch;
-    (
-        GridRay::new(
-            &origin,
-            &direction,
-            [Scalar::ZERO, beam.length.cast()],
-            radius,
-        ),
-        radius.to_q15(),
-        direction,
-    )
-}
-
-/// The centre and the radius of a ball around a node, in the shape's own space.
-#[inline(always)]
-pub fn ball_around<R: Real>(bounds: &Bounds) -> (Vector<R>, R) {
-    (
-        bounds.center.map(Unit::from_q15),
-        Unit::from_q15(bounds.radius()),
-    )
 }
 
 const fn word(header: &[u8; HEADER_BYTES], index: usize) -> u32 {

@@ -1,6 +1,6 @@
 //! Many spheres with their own materials, drawn in place from their baked bytes.
 
-use super::blob::{BakeError, Blob, Format, Grid, Sections, Writer, beam_on_grid};
+use super::blob::{BakeError, Blob, Format, Grid, Sections, Writer};
 use super::quadric::{Quadric, SIDE};
 use super::sphere::{Ball, draw_ball};
 use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Occluder, Primitive, Shape};
@@ -10,7 +10,7 @@ use crate::material::{Bsdf, Record};
 use crate::math::{
     Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Scalar, Side, Unit, Vec3, Vector,
 };
-use crate::raster::{Frustum, Projection, Raster, Sides};
+use crate::raster::{Frustum, Projection, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
 use crate::texture::{level, share};
 
@@ -208,10 +208,21 @@ impl<N: Number> Primitive<N> for Group<'_> {
         &self,
         instance: &Instance<N>,
         beam: &Beam<N>,
-        _: Sides,
         found: &mut dyn FnMut(Occluder<N>),
     ) {
-        let (ray, ..) = beam_on_grid(instance, beam);
+        let [origin, direction] = instance.own_ray(&beam.axis);
+        let stretch = if instance.is_similar {
+            instance.per_unit.x
+        } else {
+            instance.per_unit.normalized().1
+        };
+        let radius = (beam.radius + instance.slack).cast::<N::Real>() * stretch;
+        let ray = GridRay::new(
+            &origin,
+            &direction,
+            [Scalar::ZERO, beam.length.cast()],
+            radius,
+        );
         let mut walk = Walk::new(self.blob.nodes, 0);
         while let Some((node, leaf)) = walk.next(|bounds| ray.touches(bounds)) {
             let (center, radius) = self.ball(Link::leaf(leaf));

@@ -9,7 +9,7 @@ use crate::math::{
     Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Sphere, Unit, Vec3, Vector,
 };
 use crate::raster::{Gradient, Projection, Raster, Sides, View, Window};
-use crate::ray::{Beam, Crossing, Query};
+use crate::ray::{Beam, Crossing, Packet, Query};
 
 /// What [`Object::solid`](crate::Object::solid) takes: a shape that lives in the cube from -1 to
 /// 1 of its own space.
@@ -158,15 +158,21 @@ pub trait Primitive<N: Number>: Sync {
         None
     }
 
-    /// The centre and the radius of a ball around a part and those near it: the parts whose numbers
-    /// differ from its own only in the last four bits, if the shape is a mesh.
+    /// The centre and the radius of a ball around a part.
     fn cluster(&self, instance: &Instance<N>, _part: u32) -> (Vector<N>, N) {
         (instance.bounds.center, instance.bounds.radius)
     }
 
-    /// Whether a normal of a smooth, flat part has some of a direction.
-    fn leans_towards(&self, _: &Instance<N>, _part: u32, _direction: Vector<N::Unit>) -> bool {
-        false
+    /// Closes the rays of a packet to `light` that it blocks by one of `sides`, if it has a better
+    /// way than to be asked for each.
+    fn shade(
+        &self,
+        _: &Instance<N>,
+        _light: &Homogeneous<N::Real>,
+        _: Sides,
+        _: &mut Packet<N>,
+    ) -> Option<()> {
+        None
     }
 
     /// Whether two flat parts have a corner in common.
@@ -174,14 +180,8 @@ pub trait Primitive<N: Number>: Sync {
         false
     }
 
-    /// Gives `found` the subtrees that may block a beam by one of `sides`.
-    fn occluders(
-        &self,
-        instance: &Instance<N>,
-        _: &Beam<N>,
-        _: Sides,
-        found: &mut dyn FnMut(Occluder<N>),
-    ) {
+    /// Gives `found` the subtrees that may block a beam.
+    fn occluders(&self, instance: &Instance<N>, _: &Beam<N>, found: &mut dyn FnMut(Occluder<N>)) {
         found(Occluder {
             bounds: instance.bounds,
             node: 0,

@@ -141,12 +141,13 @@ impl<N: Number> Primitive<N> for Round {
     }
 
     /// The side's outline is that of the caps, and of the polygon between the two lines along
-    /// which the rays touch it. The cap that shows comes first, and so stays in front.
+    /// which the rays touch it. The cap that shows is left out of it.
     fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         if raster.starts_inside {
             return raster.trace_all();
         }
         let (zero, one) = (N::Real::ZERO, N::Real::ONE);
+        let mut shown_cap = crate::raster::Coverage::EMPTY;
         let eye = instance.own_eye(&raster.view.eye);
         let caps: &[u32] = if self.0 == Quadric::Cone {
             &[BASE]
@@ -161,6 +162,7 @@ impl<N: Number> Primitive<N> for Round {
                     &Vector::new(one, zero, one),
                 );
                 raster.coverage.side = Side::Outside;
+                shown_cap = raster.coverage.clone();
                 raster.emit(cap);
             }
         }
@@ -193,7 +195,10 @@ impl<N: Number> Primitive<N> for Round {
             draw_cap(raster, cap);
         }
         raster.bound_depths(&Vector::ZERO, &Vector::splat(one));
-        raster.emit(SIDE);
+        raster
+            .target
+            .take_around(SIDE, &raster.coverage, &shown_cap);
+        raster.coverage.clear();
     }
 
     fn face(

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Point3, Ray, Real, Scalar, Sphere, Unit, Vec3, Vector,
 };
-use crate::raster::{Projection, Raster, Sides};
+use crate::raster::{Projection, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
 
 /// The ball that fills its cube.
@@ -41,7 +41,10 @@ pub fn hit_sphere<N: Number>(
     if !sphere.holds(gap) {
         return None;
     }
-    if query.wanted == Wanted::Any && along > sphere.radius && along < query.far {
+    if query.wanted == Wanted::Any
+        && along > sphere.radius + sphere.radius.halved(3)
+        && along < query.far
+    {
         // Most shadows need no square root: the ray passes right through.
         return Some(Crossing::new(along, Unit::ONE, SIDE));
     }
@@ -166,13 +169,7 @@ impl<N: Number> Primitive<N> for Ball {
         })
     }
 
-    fn occluders(
-        &self,
-        instance: &Instance<N>,
-        _: &Beam<N>,
-        _: Sides,
-        found: &mut dyn FnMut(Occluder<N>),
-    ) {
+    fn occluders(&self, instance: &Instance<N>, _: &Beam<N>, found: &mut dyn FnMut(Occluder<N>)) {
         found(Occluder {
             bounds: instance.bounds,
             node: 0,

@@ -108,6 +108,11 @@ impl Number for Fixed {
     }
 
     #[inline(always)]
+    fn to_i32(self) -> i32 {
+        self.0
+    }
+
+    #[inline(always)]
     fn stepped(self, across: Self, columns: i32, down: Self, rows: i32) -> Self {
         let start = self.0.wrapping_add(down.0.wrapping_mul(rows));
         Self(start.wrapping_add(across.0.wrapping_mul(columns)))

@@ -1,25 +1,11 @@
-//! A mesh for many rays at once: the faces in a window, and the leaves in a beam.
+//! Drawing the faces of a mesh that lie in a window.
 
 use super::Mesh;
 use super::leaf::{self, LEAF_VERTICES, Leaf, each};
 use crate::bvh::{Bounds, Link, Steps, Walk};
-use crate::math::{Homogeneous, Number, Real, Scalar, Side, Unit, Vector};
+use crate::math::{Homogeneous, Number, Real, Side, Unit};
 use crate::raster::{Frustum, Projection, Raster, Sides, Vertex};
-use crate::ray::Beam;
-use crate::shape::blob::beam_on_grid;
-use crate::shape::{Instance, Occluder};
-
-/// A way and its radius, made ready for [`Leaf::faces_away`], such that the leaves which face away
-/// from it have none of `sides`.
-#[inline(always)]
-fn way_for<R: Real>(sides: Sides, way: &Vector<R>, radius: R) -> (Steps, i32) {
-    let places = 13 - way.max_abs().octave().max(radius.octave());
-    let way = way.map(|c| c.to_steps(places));
-    (
-        if sides == Sides::Back { -way } else { way },
-        radius.to_steps(places),
-    )
-}
+use crate::shape::Instance;
 
 impl Mesh<'_> {
     #[inline(always)]
@@ -62,40 +48,6 @@ impl Mesh<'_> {
             }
         }
     }
-
-    #[inline(always)]
-    pub(super) fn gather<N: Number>(
-        &self,
-        instance: &Instance<N>,
-        beam: &Beam<N>,
-        sides: Sides,
-        found: &mut dyn FnMut(Occluder<N>),
-    ) {
-        let (ray, radius, direction) = beam_on_grid(instance, beam);
-        let spread = if instance.is_similar && sides != Sides::Both {
-            beam.spread().cast()
-        } else {
-            N::Real::ONE + Unit::ONE
-        };
-        let (way, spread) = way_for(sides, &direction, instance.per_unit.max_abs() * spread);
-        let mut walk = Walk::new(self.blob.nodes, 0);
-        // Looking into what is far thinner than the beam would rule out little.
-        let is_small =
-            |bounds: &Bounds| bounds.half.x.max(bounds.half.y).max(bounds.half.z) < radius / 2;
-        while let Some((index, node)) = walk.next_subtree(|bounds| ray.touches(bounds), is_small) {
-            let leaf = match Link::of(node) {
-                Link::Leaf(offset) => Leaf::at(self.blob.leaves, offset),
-                Link::Until(_) => None,
-            };
-            if !leaf.is_some_and(|leaf| leaf.faces_away(way, spread + 4)) {
-                found(Occluder {
-                    bounds: instance.bounds,
-                    node: index,
-                    is_sphere: false,
-                });
-            }
-        }
-    }
 }
 
 /// An eye on the grid, in homogeneous coordinates of 14 bits.
@@ -108,8 +60,11 @@ struct Eye {
 impl Eye {
     #[inline(always)]
     fn new<R: Real>(own: &Homogeneous<R>) -> Self {
-        let (xyz, w) = way_for(Sides::Front, &own.xyz, own.w);
-        Self { xyz, w }
+        let places = 13 - own.xyz.max_abs().octave().max(own.w.octave());
+        Self {
+            xyz: own.xyz.map(|c| c.to_steps(places)),
+            w: own.w.to_steps(places),
+        }
     }
 
     #[inline(always)]

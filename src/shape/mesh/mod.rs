@@ -6,6 +6,7 @@ mod cover;
 mod hit;
 mod leaf;
 mod normal;
+mod packet;
 mod paint;
 
 pub use bake::{Face, PaintedFace};
@@ -14,13 +15,13 @@ use normal::Normal;
 pub use paint::CornerPaint;
 use paint::Painter;
 
-use super::blob::{Blob, ball_around};
-use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Occluder, Primitive, Shape};
-use crate::bvh::{Bounds, Link, Steps, field};
+use super::blob::Blob;
+use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Primitive, Shape};
+use crate::bvh::{Link, Steps, field};
 use crate::error::Fault;
 use crate::math::{Homogeneous, Number, Plane, Real, Rgb, Scalar, Side, Unit, Vector};
 use crate::raster::{Gradient, Projection, Raster, Sides, View, Window};
-use crate::ray::{Beam, Crossing, Query};
+use crate::ray::{Crossing, Packet, Query};
 use crate::texture::{PaletteImage, level};
 
 /// A triangle mesh with its hierarchy, read in place from flash. It takes no RAM, and any number
@@ -252,24 +253,6 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         })
     }
 
-    fn cluster(&self, instance: &Instance<N>, part: u32) -> (Vector<N>, N) {
-        let node = self.blob.nodes.get(part as usize >> 4).unwrap_or(&[0; 16]);
-        let (center, radius) = ball_around(&Bounds::of(node));
-        let (center, radius) = instance.ball_around(&center, radius);
-        (center.cast(), radius.cast::<N>().confined())
-    }
-
-    fn leans_towards(&self, instance: &Instance<N>, part: u32, direction: Vector<N::Unit>) -> bool {
-        self.locate(part).is_some_and(|(leaf, _, corners)| {
-            let normals = leaf.section(Section::VertexNormals);
-            corners.into_iter().any(|vertex| {
-                !vertex_normal(instance, normals, vertex)
-                    .dot(direction)
-                    .is_negative()
-            })
-        })
-    }
-
     fn share_a_corner(&self, part: u32, other: u32) -> bool {
         let (Some((leaf, _, own)), Some((next, _, others))) =
             (self.locate(part), self.locate(other))
@@ -283,14 +266,14 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         })
     }
 
-    fn occluders(
+    fn shade(
         &self,
         instance: &Instance<N>,
-        beam: &Beam<N>,
+        light: &Homogeneous<N::Real>,
         sides: Sides,
-        found: &mut dyn FnMut(Occluder<N>),
-    ) {
-        self.gather(instance, beam, sides, found);
+        packet: &mut Packet<N>,
+    ) -> Option<()> {
+        self.shade_packet(instance, light, sides, packet)
     }
 
     fn may_contain(&self, instance: &Instance<N>, point: Vector<N>) -> bool {
