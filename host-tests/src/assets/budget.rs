@@ -1,6 +1,6 @@
 //! Baking the models of a scene, within `--triangles` and `--flash`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::orders::Job;
 use super::{Asset, ModelOptions, Sizes};
@@ -30,7 +30,8 @@ pub fn bake(
         None => vec![usize::MAX; jobs.len()],
     };
     let mut details: Vec<_> = allowed
-        .into_iter()
+        .iter()
+        .copied()
         .map(|triangles| Detail {
             triangles,
             texels: 1.0,
@@ -56,7 +57,7 @@ pub fn bake(
             );
         }
     }
-    let mut least = usize::MAX;
+    let (mut least, mut best) = (usize::MAX, None);
     for attempt in 1..=MOST_ATTEMPTS {
         let baked = bake_all(document, jobs.clone(), &details)?;
         let sizes: Sizes = Sizes::of_each(
@@ -67,7 +68,25 @@ pub fn bake(
         .into_iter()
         .sum();
         if beside + sizes.total() <= flash {
-            return Ok(baked);
+            // Simplifying can do away with a texture, whose room may then go to triangles.
+            let spare =
+                (flash - beside - sizes.total()) as f64 / (sizes.meshes + sizes.frames) as f64;
+            let is_simplified = details
+                .iter()
+                .zip(&counts)
+                .any(|(detail, &count)| detail.triangles < count);
+            if best.is_some() || spare < 0.2 || !is_simplified {
+                return Ok(baked);
+            }
+            best = Some(baked);
+            for (detail, &allowed) in details.iter_mut().zip(&allowed) {
+                detail.triangles =
+                    ((detail.triangles as f64 * (1.0 + 0.8 * spare)) as usize).min(allowed);
+            }
+            continue;
+        }
+        if best.is_some() {
+            break;
         }
         least = least.min(beside + sizes.total());
         room = flash.saturating_sub(beside + sizes.keyframes + sizes.objects) as f64;
@@ -94,7 +113,11 @@ pub fn bake(
             );
         }
     }
-    bail!("the scene does not fit in {flash} bytes of flash: simplified, it still takes {least}")
+    best.with_context(|| {
+        format!(
+            "the scene does not fit in {flash} bytes of flash: simplified, it still takes {least}"
+        )
+    })
 }
 
 /// Lowers `detail` so that a model of `count` triangles keeps about these shares of its bytes.

@@ -25,7 +25,7 @@ enum Fit {
     Nothing,
 }
 
-/// A face that shows one colour always gets that. Blends are not exact, so they are used only where
+/// A face that shows one colour gets that. Blends are not exact, so they are used only where
 /// that does away with a whole texture.
 pub fn replace_textures(model: &mut Model, will_be_simplified: bool) {
     let tolerance = if will_be_simplified {
@@ -60,18 +60,19 @@ pub fn replace_textures(model: &mut Model, will_be_simplified: bool) {
                 fit
             };
             (
-                texture.identity(),
+                texture,
                 part.triangles.iter().map(fit_of).collect::<Vec<_>>(),
             )
         }));
     }
     for (part, fits) in std::mem::take(&mut model.parts).into_iter().zip(fits) {
         match fits {
-            Some((texture, fits)) => {
-                model
-                    .parts
-                    .extend(split(part, &fits, blends_will_do[&texture]))
-            }
+            Some((texture, fits)) => model.parts.extend(split(
+                part,
+                texture,
+                &fits,
+                blends_will_do[&texture.identity()],
+            )),
             None => model.parts.push(part),
         }
     }
@@ -139,7 +140,17 @@ fn fit(
 }
 
 /// The faces that still need the texture, and those that have colours instead.
-fn split(part: Part, fits: &[Fit], uses_blends: bool) -> Vec<Part> {
+fn split(part: Part, texture: &Texture, fits: &[Fit], uses_blends: bool) -> Vec<Part> {
+    // Both kinds of face in one mesh cost a few bytes for each, which the spared texels must repay.
+    const BYTES_PER_MIXED_FACE: f32 = 2.0;
+    let faces = part.triangles.iter().zip(fits);
+    let flat = faces.filter(|(_, fit)| matches!(fit, Fit::Flat(_)));
+    let spared: f32 = flat
+        .map(|(&triangle, _)| Footprint::new(texture, part.uvs(triangle), 1.0).area())
+        .sum();
+    if !uses_blends && spared < BYTES_PER_MIXED_FACE * fits.len() as f32 {
+        return vec![part];
+    }
     let (mut textured, mut colored, mut colors) = (Vec::new(), Vec::new(), Vec::new());
     for (&triangle, &fit) in part.triangles.iter().zip(fits) {
         match fit {

@@ -4,9 +4,9 @@ use embedded_raytracer::{Interpolation, Quaternion};
 
 use crate::model::skeleton::{Channel, Property};
 
-/// How far a number of a quaternion may be off, which is a sixteenth of a degree; or another
+/// How far a number of a quaternion may be off, which is an eighth of a degree; or another
 /// number, as a share of the range that its channel covers.
-const TOLERANCE: f32 = 1.0 / 2000.0;
+const TOLERANCE: f32 = 1.0 / 1000.0;
 /// The most keyframes in a row that are left out. It keeps the time linear.
 const LONGEST_GAP: usize = 15;
 
