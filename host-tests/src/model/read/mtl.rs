@@ -162,6 +162,10 @@ impl Definition {
         Ok(surface)
     }
 
+    pub fn has_map(&self) -> bool {
+        self.color_map.is_some() || self.alpha_map.is_some()
+    }
+
     /// A texture coordinate after the options `-s` and `-o`.
     pub fn place(&self, uv: Uv) -> Uv {
         let map = self.color_map.as_ref().or(self.alpha_map.as_ref());

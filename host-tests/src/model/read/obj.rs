@@ -65,7 +65,7 @@ pub fn parse(bytes: Vec<u8>, files: &mut Files) -> Result<Model> {
             ("f", words) => {
                 corners.clear();
                 for word in words.split_ascii_whitespace() {
-                    let corner = lists.corner(word, so_far, group);
+                    let corner = lists.corner(word, so_far, group, material);
                     corners.push(corner.with_context(|| format!("line {line}"))?);
                 }
                 builder.add_face(&corners, material, files)?;
@@ -152,7 +152,13 @@ impl Lists {
     }
 
     /// Reads `1`, `1/2`, `1//3` or `1/2/3`.
-    fn corner(&self, word: &str, so_far: [i64; 3], group: u32) -> Result<Corner> {
+    fn corner(
+        &self,
+        word: &str,
+        so_far: [i64; 3],
+        group: u32,
+        material: Option<&Definition>,
+    ) -> Result<Corner> {
         let mut fields = word.split('/');
         let mut index = |list: usize, length: usize, what: &str| {
             // Some tools write indices into lists that they leave out.
@@ -177,7 +183,10 @@ impl Lists {
             Ok(Some(index as u32))
         };
         let position = index(0, self.positions.len(), "vertex")?;
-        let uv = index(1, self.uvs.len(), "texture").unwrap_or(None);
+        let uv = match index(1, self.uvs.len(), "texture") {
+            Err(_) if !material.is_some_and(Definition::has_map) => None,
+            uv => uv?,
+        };
         let normal = match index(2, self.normals.len(), "normal")? {
             Some(index) => Normal::Listed(index),
             None if group != 0 => Normal::Smoothed(group),

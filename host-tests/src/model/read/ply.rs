@@ -186,15 +186,25 @@ fn read_element(body: &mut &[u8], list: &ElementDef, encoding: Encoding) -> Resu
                     .position(|&byte| byte == b'\n')
                     .unwrap_or(rest.len()),
             );
-            // The parser knows no `nan`, which tools write for the normal of a stray vertex.
-            let line = String::from_utf8_lossy(line.trim_ascii_end()).replace("nan", "0");
-            parser.read_ascii_element(&line, list)
+            let line = String::from_utf8_lossy(line.trim_ascii_end());
+            let plainly = |_| parser.read_ascii_element(&in_plain_digits(&line), list);
+            parser.read_ascii_element(&line, list).or_else(plainly)
         }
     };
     element.map_err(|error| match body.is_empty() {
         true => anyhow!("it is truncated"),
         false => anyhow!("it is truncated or malformed: {}", in_one_line(error)),
     })
+}
+
+/// The parser knows neither `1.` nor `.5`, nor the `nan` in the normal of a stray vertex.
+fn in_plain_digits(line: &str) -> String {
+    let plain = |word: &str| match wavefront::numbers::<f64, 1>(word) {
+        Some(([number], _)) if number.is_nan() => "0".into(),
+        Some(([number], _)) => number.to_string(),
+        None => word.to_owned(),
+    };
+    Vec::from_iter(line.split_ascii_whitespace().map(plain)).join(" ")
 }
 
 fn in_one_line(error: impl ToString) -> String {

@@ -58,6 +58,18 @@ fn a_missing_texture_or_material_is_named_and_the_rest_is_shown() {
 }
 
 #[test]
+fn a_texture_index_out_of_range_matters_only_under_a_texture() {
+    let sandbox = sandbox_with("Kd 1 0 0");
+    sandbox.write("a.obj", MAPPED_OBJ.replace("4/4", "4/5"));
+    sandbox.look_at("a.obj", "").has_quarters([RED; 4]);
+    sandbox.write("a.mtl", "newmtl m\nmap_Kd t.png\n");
+    sandbox.refuses(
+        "render a.obj -o a.png",
+        &["line 11", "texture index out of range"],
+    );
+}
+
+#[test]
 fn names_survive_comments_escapes_and_code_pages() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -48,7 +48,7 @@ fn every_encoding_of_ply_gives_the_same_orange_square() {
     let files = [
         binary_ply("binary_little_endian", u32::to_le_bytes),
         binary_ply("binary_big_endian", u32::to_be_bytes),
-        text_ply(floats, ["1 0.502 0"; 4], "", "")
+        text_ply(floats, ["1. .502 0"; 4], "", "")
             .replace('\n', "\r\n")
             .into(),
         text_ply("", [""; 4], &floats.replace("float", "uchar"), "255 128 0").into(),
@@ -108,6 +108,24 @@ fn a_3mf_triangle_has_its_own_colour_or_its_objects() {
         .look_at("a.3mf", "")
         .has([0.5, -0.5], BLUE)
         .has([-0.5, 0.5], RED);
+}
+
+#[test]
+fn colours_painted_in_a_slicer_get_a_warning() {
+    let sandbox = Sandbox::new();
+    for attribute in ["paint_color='8'", "slic3rpe:mmu_segmentation='8'"] {
+        let object = format!("<object id='1'>{}</object>", square_mesh([attribute, ""]));
+        sandbox.write(
+            "a.3mf",
+            package(&sheet(&object, "<item objectid='1'/>"), &[]),
+        );
+        assert!(
+            sandbox
+                .notes("render a.3mf -o a.png")
+                .contains("painted in a slicer"),
+            "{attribute}"
+        );
+    }
 }
 
 #[test]

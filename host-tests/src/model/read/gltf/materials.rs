@@ -1,6 +1,7 @@
 //! glTF's physically based materials, as the nearest that the core has.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -205,12 +206,14 @@ impl Materials {
             }
         }
         let index = texture.source;
-        if !self.pictures.contains_key(&index.value()) {
-            let picture = picture(source, source.get(index)?, files)
-                .with_context(|| format!("image {index}"))?;
-            self.pictures.insert(index.value(), picture);
-        }
-        let picture = self.pictures[&index.value()].clone();
+        let picture = match self.pictures.entry(index.value()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let picture = picture(source, source.get(index)?, files);
+                new.insert(picture.with_context(|| format!("image {index}"))?)
+                    .clone()
+            }
+        };
         Ok(Texture { picture, wrap })
     }
 }

@@ -70,6 +70,14 @@ impl Sheet {
         if mesh.beams.is_some() {
             reading.files.omit("beam lattices");
         }
+        if mesh
+            .triangles
+            .items
+            .iter()
+            .any(|face| face.filaments.is_some())
+        {
+            reading.files.omit("colours painted in a slicer");
+        }
         let mut parts = BTreeMap::new();
         for face in &mesh.triangles.items {
             let first = face.p1.unwrap_or(object.index);

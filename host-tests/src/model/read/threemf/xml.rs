@@ -163,4 +163,7 @@ pub struct Triangle {
     pub p2: Option<u32>,
     #[serde(rename = "@p3")]
     pub p3: Option<u32>,
+    /// The filaments that a slicer has painted on it.
+    #[serde(rename = "@paint_color", alias = "@mmu_segmentation")]
+    pub filaments: Option<serde::de::IgnoredAny>,
 }
