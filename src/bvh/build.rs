@@ -1,6 +1,7 @@
 //! Building a tree in place, with no memory but its own.
 
 use super::{Bounds, Link, Node};
+use crate::math::Vector;
 
 /// Builds a tree in the front of `nodes`, whose second half holds one leaf for each item. Returns
 /// the number of nodes.
@@ -20,7 +21,7 @@ pub fn build(
 }
 
 /// Writes the subtree of `items`. A tree of n items has fewer than n inner nodes, so what is
-/// written never catches up with items that are still needed. Each split leaves at most two thirds
+/// written never catches up with items that are still needed. Each split leaves at most three quarters
 /// on a side, which bounds the depth.
 fn split(
     nodes: &mut [Node],
@@ -37,17 +38,28 @@ fn split(
         Some(leaf) => Link::Leaf(leaf),
         None => {
             // Whole leaves on one side keep nearly all of them full.
-            let half = if count > leaf_size {
-                count.div_ceil(leaf_size) / 2 * leaf_size
+            let leaves = count.div_ceil(leaf_size);
+            let mut half = if leaves > 1 {
+                leaves / 2 * leaf_size
             } else {
                 count / 2
             };
-            let spread = Bounds::around(
+            let (mut axis, mut least) = (0, u64::MAX);
+            let centers = Bounds::around(
                 own.iter()
                     .map(|item| Bounds::point(Bounds::of(item).center)),
-            )
-            .half;
-            let axis = (0..3).max_by_key(|&axis| spread[axis]).unwrap_or(0);
+            );
+            for candidate in 0..3 {
+                let (cost, before) = best_cut(own, &centers, candidate);
+                if cost < least {
+                    (axis, least) = (candidate, cost);
+                    if leaves > 1 {
+                        half = ((before + leaf_size / 2) / leaf_size)
+                            .clamp(leaves.div_ceil(4), leaves - leaves.div_ceil(4))
+                            * leaf_size;
+                    }
+                }
+            }
             select(own, half, |item| super::field(item, axis) as i16);
             split(
                 nodes,
@@ -67,6 +79,38 @@ fn split(
         }
     };
     nodes[index] = bounds.node(link);
+}
+
+/// The cheapest of seven cuts across an axis by the surface area heuristic: its cost, and the number
+/// of items before it. A large node is judged by a sample of its items.
+#[inline(never)]
+fn best_cut(items: &[Node], centers: &Bounds, axis: usize) -> (u64, usize) {
+    const BINS: usize = 8;
+    let (start, width, stride) = (
+        centers.center[axis] - centers.half[axis],
+        2 * centers.half[axis] + 1,
+        items.len() / 256 + 1,
+    );
+    let mut bins = [(None::<Bounds>, 0); BINS];
+    let join = |(a, count): (Option<Bounds>, usize), (b, more): (Option<Bounds>, usize)| {
+        (
+            a.or(b).map(|_| Bounds::around(a.into_iter().chain(b))),
+            count + more,
+        )
+    };
+    for bounds in items.iter().step_by(stride).map(Bounds::of) {
+        let bin = &mut bins[((bounds.center[axis] - start) * BINS as i32 / width) as usize % BINS];
+        *bin = join(*bin, (Some(bounds), stride));
+    }
+    let cost = |bins: &[(Option<Bounds>, usize)]| {
+        let (bounds, count) = bins.iter().copied().fold((None, 0), join);
+        let Vector { x, y, z } = bounds?.half.map(|half| half as u64 + 1);
+        Some(((x * y + y * z + z * x) * count as u64, count))
+    };
+    let cuts = (1..BINS).filter_map(|cut| cost(&bins[..cut]).zip(cost(&bins[cut..])));
+    cuts.map(|((low, before), (high, _))| (low + high, before))
+        .min()
+        .unwrap_or((u64::MAX, 0))
 }
 
 /// Moves the `count` items with the least keys to the front, by deciding one bit of the boundary

@@ -103,7 +103,7 @@ impl<'f, N: Number> Frame<'f, N> {
                     continue;
                 }
             }
-            trail.note(index as u32 + 1);
+            trail.note(2 * index as u32 + 1 + u32::from(!PLAIN && glint.is_some()));
             irradiance += color * N::level(cosine);
             if let Some(cosine) = glint {
                 shown += self.dimmed(color) * bsdf.highlight.at(cosine);

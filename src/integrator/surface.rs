@@ -17,6 +17,8 @@ pub struct Surface<'s, 'f, N: Number> {
     pub object: &'f Placed<'f, N>,
     pub part: u32,
     pub side: Side,
+    /// Nearby points of a part share this only if the albedo is the same all the way between them.
+    pub cell: u32,
     /// The true normal on the ray's side, where that differs.
     pub true_normal: Option<&'s Vector<N::Unit>>,
 }
@@ -49,6 +51,7 @@ impl<'f, N: Number> Frame<'f, N> {
     {
         let (point, instance, side) = (ray.at(crossing.distance), &object.instance, crossing.side);
         let (mut albedo, mut bsdf, mut true_normal) = (object.albedo, &object.bsdf, None);
+        let mut cell = 0;
         let (outward, smooth) = match instance.kind {
             Kind::Sphere => (instance.bounds.normal_at(point), None),
             Kind::Flat | Kind::Plane => (instance.normals[2], None),
@@ -59,11 +62,13 @@ impl<'f, N: Number> Frame<'f, N> {
                 look.normal = side.normal(outward);
                 (albedo, bsdf) = (look.albedo, look.bsdf.as_ref().unwrap_or(bsdf));
                 true_normal = look.smooth_normal.and(Some(&look.normal));
+                cell = albedo.g.to_q12() as u32;
                 (outward, look.smooth_normal)
             }
         };
         if let Some(mapping) = self.mapping(object) {
-            albedo = mapping.paint(point, outward, rounding(point) + instance.slack, albedo);
+            (albedo, cell) =
+                mapping.paint(point, outward, rounding(point) + instance.slack, albedo);
         }
         Surface {
             point,
@@ -74,6 +79,7 @@ impl<'f, N: Number> Frame<'f, N> {
             part: crossing.part,
             side,
             true_normal,
+            cell,
         }
     }
 }

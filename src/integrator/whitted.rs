@@ -7,7 +7,7 @@
 use heapless::{Vec, VecView};
 
 use super::{Shadows, Surface, Trail};
-use crate::frame::{Departure, Frame};
+use crate::frame::{Departure, Frame, Set};
 use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector};
 use crate::ray::{Query, Wanted};
 
@@ -60,6 +60,20 @@ impl<'f, N: Number> Frame<'f, N> {
         self.direct_light::<false>(surface, mirrored, shadows, trail)
     }
 
+    /// What a plain mirror that sends a ray this way adds, if no object can be in its way.
+    #[inline(always)]
+    pub(crate) fn mirrored_background(
+        &self,
+        surface: &Surface<'_, 'f, N>,
+        mirrored: Vector<N::Unit>,
+    ) -> Option<Rgb<N::Level>> {
+        let (setting, object, bsdf) = (self.setting, surface.object, surface.bsdf);
+        let is_clear = setting.image.bounces == 0
+            || (object.ahead(mirrored) == Set::NONE && !object.may_return(surface.side));
+        (is_clear && bsdf.transmit.is_zero() && !bsdf.is_metal)
+            .then(|| setting.background.color(mirrored) * bsdf.reflect)
+    }
+
     /// Adds what a surface that the eye sees along `incoming` reflects and transmits.
     #[inline(never)]
     pub(crate) fn add_scattered(
@@ -101,7 +115,7 @@ impl<'f, N: Number> Frame<'f, N> {
             };
             let mut look = None;
             let surface = self.surface(&path.ray, hit, &mut look);
-            trail.note(hit.object.index + (surface.albedo.g.to_q12() as u32 >> 8 << 8) + 1);
+            trail.note((hit.object.index << 12) + (hit.crossing.part << 18) + surface.cell + 1);
             let mirrored = if surface.bsdf.is_shiny {
                 surface.mirrored(path.ray.direction)
             } else {

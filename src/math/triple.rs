@@ -120,7 +120,11 @@ macro_rules! triple {
             type Output = T;
             #[inline(always)]
             fn index(&self, index: usize) -> &T {
-                [&self.$a, &self.$b, &self.$c][index]
+                match index {
+                    0 => &self.$a,
+                    1 => &self.$b,
+                    _ => [&self.$c][index - 2],
+                }
             }
         }
 

@@ -16,7 +16,7 @@ pub(super) const GUARD: i32 = 11;
 pub(super) const PLACES: i32 = 16;
 
 /// A polygon [is small](super::Coverage::is_small) if its box has fewer samples than this.
-const SMALL: i32 = 500;
+const SMALL: i32 = 160;
 
 /// The outcodes of a vertex: a bit for each boundary that it lies beyond. The low six are the
 /// planes that polygons are clipped to, in the order of [`distance`].

@@ -142,6 +142,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
             part: self.part,
             side: self.side,
             true_normal: None,
+            cell: 0,
         };
         match &whole.form {
             Form::Flat(_) if FORMS != SPHERE => {
@@ -185,13 +186,23 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// The same, as a call.
     #[inline(never)]
+    pub fn any_at<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        look: &'s mut Option<Look<N>>,
+    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
+        self.at::<ANY>(x, y, look)
+    }
+
+    #[inline(always)]
     pub fn surface<'s>(
         &'s self,
         x: i32,
         y: i32,
         look: &'s mut Option<Look<N>>,
     ) -> Surface<'s, 'f, N> {
-        self.at::<ANY>(x, y, look).0
+        self.any_at(x, y, look).0
     }
 
     #[inline(never)]

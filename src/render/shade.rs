@@ -53,16 +53,25 @@ pub fn shade<N: Number>(
     }
 }
 
+/// How the colours along a span may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Smooth,
+    /// They may jump, but only where the trail does: in a mirror, or at the edge of a spotlight.
+    WithTrail,
+    Any,
+}
+
 impl<N: Number> Page<'_, '_, N> {
-    /// The tolerance for colours that change smoothly, or else may do anything from one sample to
-    /// the next. In exact quality, the latter have none.
+    /// How much of colours that change in this way may be guessed, if any.
     #[inline(always)]
-    fn tolerance(&self, is_smooth: bool) -> Option<Tolerance> {
-        let (stride, steps) = match (self.quality, is_smooth) {
-            (Quality::Exact, false) => return None,
-            (Quality::Exact, true) => (SKY_CELL, 2),
-            (Quality::Draft, true) => (SKY_CELL, 16),
-            (Quality::Draft, false) => (4, 16),
+    fn tolerance(&self, change: Change) -> Option<Tolerance> {
+        let (stride, steps) = match (self.quality, change) {
+            (Quality::Exact, Change::Smooth) => (SKY_CELL, 2),
+            (Quality::Exact, Change::WithTrail) => (2, 2),
+            (Quality::Exact, Change::Any) => return None,
+            (Quality::Draft, Change::Smooth) => (SKY_CELL, 16),
+            (Quality::Draft, _) => (4, 16),
         };
         Some(Tolerance {
             stride,
@@ -122,7 +131,11 @@ impl<N: Number> Sky<'_, '_, N> {
     #[inline(never)]
     fn paint(mut self, visibility: &Visibility<'_>, face: &Face, painter: &mut Painter<'_>) {
         let page = self.page;
-        let tolerance = page.tolerance(page.frame.setting.background.custom.is_none());
+        let tolerance = page.tolerance(if page.frame.setting.background.custom.is_none() {
+            Change::Smooth
+        } else {
+            Change::Any
+        });
         for span in visibility.spans_of(face) {
             self.y = visibility.window.top + i32::from(span.row);
             page.paint_run(
@@ -167,12 +180,15 @@ type Sampler<N> = fn(&Lighting<'_, '_, N>, &mut Sample);
 #[inline(never)]
 fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &mut Sample) {
     let (frame, mut look, mut trail) = (lighting.view.page.frame, None, Trail::START);
-    let (mut surface, direction) = lighting.view.at::<FORMS>(sample.x, lighting.y, &mut look);
+    let (mut surface, direction) = match FORMS {
+        ANY => lighting.view.any_at(sample.x, lighting.y, &mut look),
+        _ => lighting.view.at::<FORMS>(sample.x, lighting.y, &mut look),
+    };
     if let Some(mapping) = lighting.mapping.filter(|_| FORMS == ANY) {
         let outward = surface
             .side
             .normal(*surface.true_normal.unwrap_or(&surface.normal));
-        surface.albedo = mapping.paint(
+        (surface.albedo, trail.key) = mapping.paint(
             surface.point,
             outward,
             rounding(surface.point) + surface.object.instance.slack,
@@ -180,8 +196,10 @@ fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &m
         );
     }
     let (bsdf, mut mirrored) = (surface.bsdf, Vector::ZERO);
-    if bsdf.is_shiny {
+    if bsdf.is_shiny || bsdf.scatters {
         mirrored = surface.mirrored(direction);
+    }
+    if bsdf.is_shiny {
         sample.mirrored = mirrored.map(short).to_array();
     }
     let mut light = match FORMS {
@@ -191,7 +209,10 @@ fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &m
     if bsdf.is_shiny {
         sample.from_highlight = short(trail.from_highlight).max(0);
     }
-    if bsdf.scatters {
+    if !bsdf.scatters {
+    } else if let Some(seen) = frame.mirrored_background(&surface, mirrored) {
+        light += seen;
+    } else {
         // These are copies, so that the rest can stay in registers.
         let mut own = (surface, light, trail);
         frame.add_scattered(&own.0, direction, &mut own.1, &mut own.2);
@@ -305,33 +326,35 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
             mapping.cells.is_some() && self.view.is_flat() && whole.paint.is_none()
         });
         let is_textured = (mapping.is_some() && checker.is_none()) || whole.paint.is_some();
-        let sees_others =
-            bsdf.scatters && (setting.image.bounces > 0 || setting.background.custom.is_some());
-        let is_smooth =
-            !(is_textured || sees_others || demands.has_shadow_rays || self.view.is_traced);
+        let change = if is_textured
+            || demands.has_shadow_rays
+            || self.view.is_traced
+            || (bsdf.scatters && setting.background.custom.is_some())
+        {
+            Change::Any
+        } else if demands.has_spots || (bsdf.scatters && setting.image.bounces > 0) {
+            Change::WithTrail
+        } else {
+            Change::Smooth
+        };
         let needs_directions = bsdf.is_shiny || bsdf.scatters;
-        let is_even = is_smooth
+        let is_even = change == Change::Smooth
             && self.view.is_flat()
             && whole.normals.is_none()
             && !demands.has_lamps
             && (!needs_directions || page.camera.is_parallel);
 
-        let mut tolerance = page.tolerance(is_smooth);
-        if let Some(tolerance) = tolerance.as_mut().filter(|_| !is_even) {
-            if demands.has_spots {
-                tolerance.stride =
-                    tolerance
-                        .stride
-                        .min(if page.quality == Quality::Draft { 4 } else { 2 });
-            }
-            if bsdf.is_shiny {
-                // The chord at which the cosine falls to the cutoff is √(2 - 2 × cutoff).
-                let half = (N::Unit::ONE - bsdf.highlight.cutoff.max(Scalar::ZERO))
-                    .halved(1)
-                    .sqrt();
-                tolerance.highlight =
-                    (half.to_q15() >> u32::from(page.quality == Quality::Exact)).max(1);
-            }
+        let mut tolerance = page.tolerance(change);
+        if let Some(tolerance) = tolerance
+            .as_mut()
+            .filter(|_| bsdf.is_shiny && change == Change::Smooth && !is_even)
+        {
+            // The chord at which the cosine falls to the cutoff is √(2 - 2 × cutoff).
+            let half = (N::Unit::ONE - bsdf.highlight.cutoff.max(Scalar::ZERO))
+                .halved(1)
+                .sqrt();
+            tolerance.highlight =
+                (half.to_q15() >> u32::from(page.quality == Quality::Exact)).max(1);
         }
         let sampler: Sampler<N> = match whole.form {
             _ if is_textured || bsdf.shows_normals || !demands.is_plain => sample::<N, ANY>,

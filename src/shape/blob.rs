@@ -67,7 +67,7 @@ pub struct Grid {
     extent: Vec3,
 }
 
-/// Steps of empty grid around a model, so that a flat one has a cube and rounding stays inside.
+/// The least extent in steps, so that a flat model has a cube, and the room at the grid's edge.
 const SPARE: i32 = 16;
 
 impl Grid {
@@ -89,7 +89,7 @@ impl Grid {
             Self {
                 center,
                 step,
-                extent: half.map(|half| libm::ceilf(half / step + SPARE as f32) / 32768.0),
+                extent: half.map(|half| libm::roundf(half / step).max(SPARE as f32) / 32768.0),
             }
         };
         // A power of ten, halved until it is just coarse enough.

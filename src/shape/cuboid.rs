@@ -109,7 +109,7 @@ fn normal<N: Number>(instance: &Instance<N>, face: u32) -> Vector<N::Unit> {
 
 impl<N: Number> Primitive<N> for Cube {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        let [entry, exit] = instance.slabs(&instance.aligned(&query.ray))?;
+        let [entry, exit] = instance.slabs(&instance.aligned(&query.ray), N::ZERO)?;
         query.through(entry, exit, instance.slack)
     }
 

@@ -204,7 +204,7 @@ impl<N: Number, S: CubeShape> Shape<N> for S {
 impl<N: Number, S: CubeShape> Primitive<N> for S {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
         let ray = instance.aligned(&query.ray);
-        let [entry, exit] = instance.slabs(&ray)?;
+        let [entry, exit] = instance.slabs(&ray, N::ZERO)?;
         if exit.distance <= query.near || entry.distance >= query.far {
             return None;
         }

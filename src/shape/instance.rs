@@ -2,7 +2,7 @@
 
 use super::{Facet, Fit, Kind};
 use crate::math::{Affine, Homogeneous, Number, Plane, Ray, Real, Scalar, Sphere, Unit, Vector};
-use crate::ray::{Beam, Crossing};
+use crate::ray::{Beam, Crossing, rounding};
 
 /// Where one object's shape lies.
 ///
@@ -251,10 +251,11 @@ impl<N: Number> Instance<N> {
         N::normalize(own).0
     }
 
-    /// Where an [aligned](Self::aligned) ray's line enters the slabs and leaves them. The parts
+    /// Where an [aligned](Self::aligned) ray's line enters the slabs, which are `growth` wider on each
+    /// side, and leaves them. The parts
     /// are faces: twice the axis, plus 1 for the face at -1.
     #[inline(never)]
-    pub fn slabs(&self, ray: &Ray<N>) -> Option<[Crossing<N>; 2]> {
+    pub fn slabs(&self, ray: &Ray<N>, growth: N) -> Option<[Crossing<N>; 2]> {
         let end = |distance| Crossing::new(distance, Unit::ONE, 0);
         let (mut entry, mut exit) = (end(-N::ENDLESS), end(N::ENDLESS));
         let mut cross = |axis: u32, start: N, rate: N::Unit, half: N| {
@@ -273,7 +274,7 @@ impl<N: Number> Instance<N> {
             }
             (entry.distance <= exit.distance).then_some(())
         };
-        let (Ray { origin, direction }, half) = (ray, self.half);
+        let (Ray { origin, direction }, half) = (ray, self.half.map(|half| half + growth));
         cross(0, origin.x, direction.x, half.x)?;
         cross(1, origin.y, direction.y, half.y)?;
         cross(2, origin.z, direction.z, half.z)?;
@@ -288,9 +289,26 @@ impl<N: Number> Instance<N> {
     }
 
     /// Whether a ray of a beam may meet the shape.
-    #[inline(always)]
+    #[inline(never)]
     pub fn may_meet(&self, beam: &Beam<N>) -> bool {
-        self.kind == Kind::Plane || beam.touches(self.bounds.center, self.bounds.radius)
+        if self.kind != Kind::Plane && !beam.touches(self.bounds.center, self.bounds.radius) {
+            return false;
+        } else if self.kind <= Kind::Ellipsoid {
+            return true;
+        }
+        let mut axis = self.aligned(&beam.axis);
+        let growth = beam.radius + self.slack + rounding(axis.origin).times(2);
+        if self.kind == Kind::Plane {
+            (
+                axis.origin.x,
+                axis.origin.y,
+                axis.direction.x,
+                axis.direction.y,
+            ) = (N::ZERO, N::ZERO, Scalar::ZERO, Scalar::ZERO);
+        }
+        self.slabs(&axis, growth).is_some_and(|[entry, exit]| {
+            !exit.distance.is_negative() && entry.distance < beam.length
+        })
     }
 
     /// How far a shape that is not endless reaches from its centre, along a unit direction.

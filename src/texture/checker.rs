@@ -41,11 +41,12 @@ fn map<N: Number>(
     Ok(())
 }
 
-fn albedo<N: Number>(mapping: &Mapping<'_, N>, point: &Vector<N>, base: &mut Rgb<N::Level>) {
+fn albedo<N: Number>(mapping: &Mapping<'_, N>, point: &Vector<N>, base: &mut Rgb<N::Level>) -> u32 {
     let Vector { x, y, z } = mapping.turns(*point);
     if (x ^ y ^ z) & 1 << 28 != 0 {
         *base = mapping.odd_color;
     }
+    x >> 28 | y >> 28 << 4 | z >> 28 << 8
 }
 
 /// A chequer on a flat face, as the picture shows it. Each coordinate of a sample, in cells, is

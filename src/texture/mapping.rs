@@ -46,8 +46,9 @@ pub struct Mapping<'a, N: Number> {
     pub beneath: Option<N>,
     pub odd_color: Rgb<N::Level>,
     pub(super) pattern: Option<&'a dyn Pattern<N>>,
-    /// Turns the material's colour into that at a point.
-    pub(super) albedo: fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<N::Level>),
+    /// Turns the material's colour into that at a point. Gives a number that nearby points share
+    /// only if the colour is the same all the way between them.
+    pub(super) albedo: fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<N::Level>) -> u32,
     pub cells: Option<Cells<N::Real>>,
 }
 
@@ -60,7 +61,7 @@ impl<'a, N: Number> Mapping<'a, N> {
         beneath: None,
         odd_color: Rgb::BLACK,
         pattern: None,
-        albedo: |_, _, _| (),
+        albedo: |_, _, _| 0,
         cells: None,
     };
 
@@ -114,12 +115,12 @@ impl<'a, N: Number> Mapping<'a, N> {
         outward: Vector<N::Unit>,
         margin: N,
         mut albedo: Rgb<N::Level>,
-    ) -> Rgb<N::Level> {
+    ) -> (Rgb<N::Level>, u32) {
         if let Some(depth) = self.beneath {
             point -= outward.with_length(depth + margin);
         }
-        (self.albedo)(self, &point, &mut albedo);
-        albedo
+        let cell = (self.albedo)(self, &point, &mut albedo);
+        (albedo, cell)
     }
 
     /// Whether it is certain to give the same colours as `other`.

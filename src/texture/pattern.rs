@@ -83,7 +83,7 @@ fn albedo<N: Number, const SHIFT: u32>(
     mapping: &Mapping<'_, N>,
     point: &Vector<N>,
     base: &mut Rgb<N::Level>,
-) {
+) -> u32 {
     let at = mapping
         .turns(*point)
         .map(|turns| ((turns << 3) as i32 >> SHIFT).clamp(-1 << 15, 1 << 15));
@@ -97,4 +97,5 @@ fn albedo<N: Number, const SHIFT: u32>(
             color
         };
     }
+    (at.x ^ at.y << 8 ^ at.z << 16) as u32
 }

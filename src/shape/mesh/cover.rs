@@ -29,15 +29,7 @@ impl Mesh<'_> {
                 continue;
             };
             let eye = *eye.get_or_insert_with(|| Eye::new(&instance.own_eye(&raster.view.eye)));
-            let way = eye.seen_from(bounds.center);
-            let way = if raster.sides == Sides::Back {
-                -way
-            } else {
-                way
-            };
-            if raster.sides == Sides::Both
-                || !leaf.faces_away(way, ((bounds.radius() * eye.w) >> 15) + 4)
-            {
+            if eye.may_see(&leaf, &bounds, raster.sides) {
                 let projection = projection.get_or_insert_with(|| raster.projection());
                 let drawing = drawing.get_or_insert_with(|| Drawing {
                     frustum: &frustum,
@@ -52,14 +44,14 @@ impl Mesh<'_> {
 
 /// An eye on the grid, in homogeneous coordinates of 14 bits.
 #[derive(Clone, Copy)]
-struct Eye {
+pub struct Eye {
     xyz: Steps,
     w: i32,
 }
 
 impl Eye {
     #[inline(always)]
-    fn new<R: Real>(own: &Homogeneous<R>) -> Self {
+    pub fn new<R: Real>(own: &Homogeneous<R>) -> Self {
         let places = 13 - own.xyz.max_abs().octave().max(own.w.octave());
         Self {
             xyz: own.xyz.map(|c| c.to_steps(places)),
@@ -70,6 +62,17 @@ impl Eye {
     #[inline(always)]
     fn seen_from(&self, point: Steps) -> Steps {
         self.xyz - point.map(|c| (c * self.w) >> 15)
+    }
+
+    /// Whether it may see one of `sides` of a face of a leaf.
+    #[inline(always)]
+    pub fn may_see(&self, leaf: &Leaf<'_>, bounds: &Bounds, sides: Sides) -> bool {
+        let way = self.seen_from(bounds.center);
+        sides == Sides::Both
+            || !leaf.faces_away(
+                if sides == Sides::Back { -way } else { way },
+                ((bounds.radius() * self.w) >> 15) + 4,
+            )
     }
 
     /// The side that it sees of a face through `point`, unless that is within about two degrees

@@ -7,6 +7,7 @@
 use heapless::Vec;
 
 use super::Mesh;
+use super::cover::Eye;
 use super::leaf::{self, LEAF_VERTICES, Leaf, Section, each};
 use crate::bvh::{Bounds, Link, Steps, Walk};
 use crate::math::{Homogeneous, Number, Real, Unit, Vector, mul_q15};
@@ -46,10 +47,10 @@ impl LightView {
             main,
             sign: if z.is_negative() { -1 } else { 1 },
             slopes: [share(x), share(y)],
-            nearness: share(light.w),
+            nearness: share(light.w) & !1,
         };
         let reach = root.center[main].abs() + root.half[main];
-        (view.nearness < 1 << 20 && mul_q15(view.nearness, reach.min(1 << 15)) < 3 << 13)
+        (view.nearness < 1 << 17 && mul_q15(view.nearness, reach.min(1 << 15)) < 3 << 13)
             .then_some(view)
     }
 
@@ -77,21 +78,23 @@ impl LightView {
     /// How much larger things look at a height `z`, in steps of 2⁻¹².
     #[inline(always)]
     fn growth<N: Number>(&self, z: i32) -> i32 {
-        let distance = (1 << 15) - mul_q15(self.nearness, (z >> PLACES).clamp(-1 << 15, 1 << 15));
-        N::divide(1 << 15, N::divisor(distance.max(1 << 12)), 12)
+        N::divide(1 << 15, N::divisor(self.distance(z)), 12)
     }
 
+    /// How far the light is from the height `z`, where 2¹⁵ is its distance from the middle.
+    #[inline(always)]
+    fn distance(&self, z: i32) -> i32 {
+        ((1 << 15) - (mul_q15(z, self.nearness >> 1) >> (PLACES - 1))).max(1 << 12)
+    }
+
+    /// Where a point in fine steps appears.
     #[inline(always)]
     fn place<N: Number>(&self, point: Steps) -> Steps {
         let sheared = self.shear(point);
         if self.nearness == 0 {
             return sheared;
         }
-        // The two products together reach any z.
-        let z = sheared.z >> PLACES;
-        let closer = mul_q15(self.nearness, z & 0x7fff)
-            .saturating_add(self.nearness.saturating_mul(z >> 15));
-        let distance = N::divisor((1i32 << 15).saturating_sub(closer).max(1 << 12));
+        let distance = N::divisor(self.distance(sheared.z));
         sheared.map(|c| N::divide(c << 6, distance, 9))
     }
 
@@ -138,24 +141,24 @@ impl Bins {
     };
 
     #[inline(never)]
-    fn fill(&mut self, places: &[Steps], axis: usize) {
-        let (least, most) = places
+    fn fill(&mut self, coordinates: &[i32]) {
+        let (least, most) = coordinates
             .iter()
-            .fold((i32::MAX, i32::MIN), |(least, most), place| {
-                (least.min(place[axis]), most.max(place[axis]))
+            .fold((i32::MAX, i32::MIN), |(least, most), &at| {
+                (least.min(at), most.max(at))
             });
-        (self.start, self.shift) = (
-            least,
-            ((most.abs_diff(least) | 1).ilog2() + 1).saturating_sub(BINS.ilog2()),
-        );
+        let shift = ((most.abs_diff(least) | 1).ilog2() + 1).saturating_sub(BINS.ilog2());
         let mut bit = 1;
-        for place in places {
-            self.before[(place[axis].abs_diff(least) >> self.shift) as usize % BINS + 1] |= bit;
+        for &at in coordinates {
+            self.before[((at - least) >> shift) as usize % BINS + 1] |= bit;
             bit <<= 1;
         }
-        for bin in 1..BINS {
-            self.before[bin + 1] |= self.before[bin];
+        let mut sum = 0;
+        for bin in &mut self.before {
+            sum |= *bin;
+            *bin = sum;
         }
+        (self.start, self.shift) = (least, shift);
     }
 
     /// The points in the bins before that of `at`, and so many more.
@@ -165,9 +168,11 @@ impl Bins {
     }
 }
 
+type Coordinates = Vec<i32, { Rays::BITS as usize }>;
+
 /// A packet as the light sees it.
 struct Seen<'s> {
-    places: &'s [Steps],
+    places: &'s Vector<Coordinates>,
     bins: [Bins; 3],
     open: Rays,
     /// A face must be this far above a point to shade it.
@@ -213,9 +218,14 @@ impl Seen<'_> {
             (length >> drop) * ((margin >> shift) + 2).min(1 << 15),
         );
         for_each_ray(rays, |ray| {
-            let Some(place) = self.places.get(ray) else {
+            let (Some(&x), Some(&y), Some(&z)) = (
+                self.places.x.get(ray),
+                self.places.y.get(ray),
+                self.places.z.get(ray),
+            ) else {
                 return;
             };
+            let place = &Steps::new(x, y, z);
             if place.x < least.x
                 || place.x > most.x
                 || place.y < least.y
@@ -255,19 +265,25 @@ impl Mesh<'_> {
         sides: Sides,
         packet: &mut Packet<N>,
     ) -> Option<()> {
-        let view = LightView::new(
-            &instance.own_eye(light),
-            &Bounds::of(self.blob.nodes.first()?),
-        )?;
+        let light = instance.own_eye(light);
+        let (eye, view) = (
+            Eye::new(&light),
+            LightView::new(&light, &Bounds::of(self.blob.nodes.first()?))?,
+        );
         let units = instance
             .per_unit
             .map(|per_unit| N::divisor((N::Real::ONE / per_unit).to_steps(0).max(1)));
-        let mut places = Vec::<_, { Rays::BITS as usize }>::new();
+        let mut places: Vector<Coordinates> = Vector {
+            x: Vec::new(),
+            y: Vec::new(),
+            z: Vec::new(),
+        };
         for &point in &packet.points {
             let steps = instance.aligned_point(point).zip(units, |length, unit| {
                 N::divide(length.to_i32(), unit, 15 + PLACES).clamp(-1 << 23, 1 << 23)
             });
-            let _ = places.push(view.place::<N>(steps));
+            let Steps { x, y, z } = view.place::<N>(steps);
+            let _ = (places.x.push(x), places.y.push(y), places.z.push(z));
         }
         let margin = ((packet.margin + instance.slack).cast::<N::Real>()
             * instance.per_unit.max_abs())
@@ -280,12 +296,14 @@ impl Mesh<'_> {
             margin,
         };
         for (axis, bins) in seen.bins.iter_mut().enumerate() {
-            bins.fill(&places, axis);
+            bins.fill(&places[axis]);
         }
         let mut walk = Walk::new(self.blob.nodes, 0);
         let mut vertices = Vec::new();
         while let Some((_, node)) = walk.next(|bounds| seen.under(view.bound::<N>(bounds)) != 0) {
-            if let Some(leaf) = Leaf::at(self.blob.leaves, Link::leaf(node)) {
+            if let Some(leaf) = Leaf::at(self.blob.leaves, Link::leaf(node))
+                && eye.may_see(&leaf, &Bounds::of(node), sides)
+            {
                 // See `Mesh::is_own_surface`.
                 let open_margin = if sides == Sides::Back && leaf.has(Section::VertexNormals) {
                     margin + Bounds::of(node).radius()
