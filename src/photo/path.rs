@@ -37,6 +37,7 @@ impl<'f> Photo<'f> {
         let (mut depth, mut mattes, mut mirrors) = (0, 0, 0);
         // The density of the last bounce, if an aimed ray could have found the same surface.
         let mut density = None;
+        let mut wanted = Wanted::Closest;
         loop {
             let mut look = None;
             let surface = frame.surface(&ray, hit, &mut look);
@@ -77,11 +78,10 @@ impl<'f> Photo<'f> {
             } else {
                 (mattes, mirrors + 1)
             };
-            let wanted = if bounce.side == surface.side {
-                Wanted::Closest
-            } else {
-                Wanted::ClosestBeyond
-            };
+            // A ray that a table under a glass sends back is still within that glass.
+            if bounce.side != surface.side {
+                wanted = Wanted::ClosestBeyond;
+            }
             let mut query = surface.query(bounce.direction, f32::ENDLESS, wanted);
             ray = query.ray;
             let next = (mirrors <= bounces).then(|| {

@@ -95,16 +95,19 @@ fn bad_surroundings<N: Number>() {
     let camera = Camera::DEFAULT;
     for (camera, expected) in [
         (Camera::look_at(NOWHERE, AHEAD), NotFinite("position")),
-        (Camera::look_at(AHEAD, AHEAD), Zero("view direction")),
+        (Camera::look_at(AHEAD, AHEAD), Zero("the view direction")),
         (camera.with_up(Vec3::ZERO), Zero("up")),
         (camera.with_up(Vec3::Z), UpAlongView),
         (camera.with_fov(0.0), FieldOfView),
         (camera.with_fov(180.0), FieldOfView),
         (camera.with_fov(NAN), FieldOfView),
-        (camera.orthographic(-1.0), NotPositive("height")),
+        (
+            camera.orthographic(-1.0),
+            NotPositive("orthographic height"),
+        ),
         (
             Camera::viewport(Point3::ZERO, AHEAD, Vec3::X, Vec3::X),
-            Flattened("viewport"),
+            Flattened("the viewport"),
         ),
     ] {
         assert_eq!(
@@ -137,7 +140,7 @@ fn bad_surroundings<N: Number>() {
         (scene.with_ambient(BLINDING), "ambient"),
         (
             scene.with_background(Background::Solid(BLINDING)),
-            "background",
+            "the background",
         ),
     ] {
         assert_eq!(
@@ -171,7 +174,7 @@ fn only_fixed_point_refuses_what_is_beyond_it() {
         let white = Material::WHITE;
         [
             (ball().with_material(white.with_transmit(1.0, 11.0)), "ior"),
-            (ball().with_material(white.with_reflect(4.0)), "127"),
+            (ball().with_material(white.with_reflect(6.0)), "127"),
         ]
     }
     for (object, words) in beyond::<Fixed>() {

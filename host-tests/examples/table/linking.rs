@@ -1,5 +1,7 @@
 //! A firmware links only the code that its scene uses, as its symbols show.
 
+use std::path::Path;
+
 use anyhow::Result;
 use embedded_raytracer_host::bench::Firmware;
 use embedded_raytracer_host::scene_file::{SceneFile, Shape};
@@ -14,17 +16,80 @@ struct Feature {
 
 const FEATURES: &[Feature] = &[
     Feature {
-        path: "::mesh::",
-        is_used: |scene| has_shape(scene, |it| matches!(it, Shape::Mesh { .. })),
+        path: "shape::sphere::Ball as",
+        is_used: |scene| has_shape(scene, |it| matches!(it, Shape::Sphere { .. })),
     },
     Feature {
-        path: "::photo::",
+        path: "shape::cuboid::Cube as",
+        is_used: |scene| has_shape(scene, |it| matches!(it, Shape::Box { .. })),
+    },
+    Feature {
+        path: "shape::round::",
+        is_used: |scene| {
+            has_shape(scene, |it| {
+                matches!(it, Shape::Cylinder { .. } | Shape::Cone { .. })
+            })
+        },
+    },
+    Feature {
+        path: "shape::flat::",
+        is_used: |scene| {
+            has_shape(scene, |it| {
+                use Shape::{Disc, Plane, Quad, Triangle};
+                matches!(
+                    it,
+                    Plane { .. } | Quad { .. } | Disc { .. } | Triangle { .. }
+                )
+            })
+        },
+    },
+    Feature {
+        path: "shape::mesh::Mesh",
+        is_used: |scene| {
+            has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
+                || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
+        },
+    },
+    Feature {
+        path: "shape::group::Group",
+        is_used: is_large,
+    },
+    Feature {
+        path: "shape::mesh::paint::read",
+        is_used: |scene| {
+            let is_textured = |file: &Path| file.to_string_lossy().contains("textured");
+            (scene.objects.iter())
+                .any(|it| matches!(&it.shape, Shape::Mesh { file, .. } if is_textured(file)))
+        },
+    },
+    Feature {
+        path: "texture::checker::map",
+        is_used: |scene| {
+            let mut materials = scene.objects.iter().filter_map(|it| scene.material_of(it));
+            materials.any(|material| material.checker.is_some())
+        },
+    },
+    Feature {
+        path: "render::antialias::",
+        is_used: |scene| scene.image.samples > 1,
+    },
+    Feature {
+        path: "render::outline::",
+        is_used: |scene| scene.image.outline.is_some(),
+    },
+    Feature {
+        path: "photo::",
         is_used: |scene| scene.image.paths.is_some(),
     },
 ];
 
 fn has_shape(scene: &SceneFile, test: fn(&Shape) -> bool) -> bool {
     scene.objects.iter().any(|object| test(&object.shape))
+}
+
+/// Whether `bake` gathers its boxes into a mesh and its spheres into groups.
+fn is_large(scene: &SceneFile) -> bool {
+    scene.objects.len() > 32
 }
 
 /// Which features a firmware has functions of.

@@ -24,7 +24,12 @@ fn photos(kind: &str, change: impl Fn(&mut SceneFile) + Sync) -> Vec<Case> {
 
 #[test]
 fn random_surfaces_that_touch_are_lit_as_in_real_time() {
-    Standard::Photo.hold(&photos("direct", |scene| scene.image.bounces = 0));
+    Standard::Photo.hold(&photos("direct", |scene| {
+        scene.image.bounces = 0;
+        // One path cannot both pass through glass and be mirrored by it.
+        let glass = materials(scene).filter(|(_, material)| material.transmit != 0.0);
+        glass.for_each(|(_, material)| material.reflect = 0.0);
+    }));
 }
 
 #[test]
