@@ -107,6 +107,24 @@ impl<R: Real> GridRay<R> {
         reaches(0) && reaches(1)
     }
 
+    /// Whether its line may meet the ball in a cube.
+    #[inline(always)]
+    pub fn passes_near(&self, cube: &Bounds) -> bool {
+        // Shearing makes the ball's outline an ellipse, which is stretched along the slope.
+        let [x, y] = self
+            .shear(self.axes.map(|axis| cube.center[axis]))
+            .map(|c| (c >> PLACES).clamp(-1 << 13, 1 << 13));
+        let [p, q] = self.slopes;
+        let (across, radius) = ((x * q - y * p) >> PLACES, cube.half.x + self.thickness);
+        let (lean_x, lean_y) = (
+            (radius.min(1 << 13) * p) >> PLACES,
+            (radius.min(1 << 13) * q) >> PLACES,
+        );
+        radius >= 1 << 12
+            || x * x + y * y + across * across
+                <= radius * radius + lean_x * lean_x + lean_y * lean_y
+    }
+
     /// Whether it runs down its main axis.
     #[inline(always)]
     pub fn is_falling(&self) -> bool {

@@ -115,7 +115,12 @@ impl<'f, N: Number> Frame<'f, N> {
             };
             let mut look = None;
             let surface = self.surface(&path.ray, hit, &mut look);
-            trail.note((hit.object.index << 12) + (hit.crossing.part << 18) + surface.cell + 1);
+            trail.note(
+                (hit.object.index << 12)
+                    + (hit.crossing.part << 18)
+                    + (surface.cell & trail.cells)
+                    + 1,
+            );
             let mirrored = if surface.bsdf.is_shiny {
                 surface.mirrored(path.ray.direction)
             } else {

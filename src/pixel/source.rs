@@ -76,6 +76,17 @@ impl Linear {
         ])
     }
 
+    /// The colour so many `sixteenths` of the way to `other`. A channel has 12 bits of its 16, so
+    /// two are blended at once.
+    #[inline(always)]
+    pub(crate) fn towards(self, other: Self, sixteenths: u32) -> Self {
+        let mix = |from: u32, to: u32| {
+            (from << 4).wrapping_add(to.wrapping_sub(from).wrapping_mul(sixteenths)) >> 4
+                & 0x0fff_0fff
+        };
+        Self([mix(self.0[0], other.0[0]), mix(self.0[1], other.0[1])])
+    }
+
     /// The mean of `count` samples, from the sums of their channels and their coverage.
     #[inline(always)]
     pub(crate) fn mean(sums: &[i32; 4], count: i32) -> Self {

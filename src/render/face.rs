@@ -86,6 +86,19 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         self.whole.look.bsdf.as_ref().unwrap_or(&self.object.bsdf)
     }
 
+    /// Whether it is a curved mirror or glass that shows only the highlights of the lights. Few of its
+    /// samples have one, so those cast their own shadow rays.
+    #[inline(always)]
+    pub fn traces_own_shadows(&self) -> bool {
+        let bsdf = self.bsdf();
+        !bsdf.is_diffuse
+            && bsdf.is_shiny
+            && bsdf.scatters
+            && self.page.frame.setting.image.bounces > 0
+            && !self.is_flat()
+            && !self.is_traced
+    }
+
     /// A number that the flat faces of an object share if they are shaded in the same way, or else 0.
     #[inline(always)]
     pub fn kind(&self) -> u8 {

@@ -1,6 +1,6 @@
 //! Handing the colours of a row to the sink: one by one, as a fill, or as a ramp between two.
 
-use super::pipeline::Page;
+use super::pipeline::{Page, Quality};
 use crate::frame::Frame;
 use crate::math::{Level, Number, Rgb};
 use crate::pixel::{Linear, Sink};
@@ -64,7 +64,11 @@ impl<'s> Painter<'s> {
     pub fn new<N: Number>(page: &Page<'_, '_, N>, wanted: Run, sink: &'s mut dyn Sink) -> Self {
         let (transfer, hold) = (
             page.frame.setting.image.transfer,
-            if sink.is_coarse() { 10 } else { 3 },
+            match (sink.is_coarse(), page.quality) {
+                (false, _) => 3,
+                (true, Quality::Exact) => 10,
+                (true, Quality::Draft) => 14,
+            },
         );
         Self {
             pending: Run::new(0, 0),
@@ -141,6 +145,18 @@ impl<'s> Painter<'s> {
     /// its start to `to` at its end.
     #[inline(never)]
     pub fn ramp(&mut self, run: Run, shown: Run, from: Linear, to: Linear) {
+        /// How many sixteenths of the way each column of a short ramp adds.
+        const SIXTEENTHS: [u32; 5] = [0, 0, 8, 5, 4];
+        let Some(&step) = SIXTEENTHS.get((run.end - run.start) as usize) else {
+            return self.long_ramp(run, shown, from, to);
+        };
+        for x in run.start.max(shown.start)..run.end.min(shown.end) {
+            self.push(x, from.towards(to, step * (x - run.start) as u32));
+        }
+    }
+
+    #[inline(never)]
+    fn long_ramp(&mut self, run: Run, shown: Run, from: Linear, to: Linear) {
         let (length, shown) = (run.end - run.start, run.within(shown));
         let (from, change) = (from.channels(), to.channels() - from.channels());
         let per_column = i32::from(RECIPROCALS[length as usize % RECIPROCALS.len()]);
@@ -151,16 +167,14 @@ impl<'s> Painter<'s> {
         let color = |at: Rgb<i32>| Linear::within(at.map(|c| c >> 12));
 
         // Most ramps are so gentle that the display would show one colour for many columns.
-        let mut width = length;
-        if length >= 4 {
-            let steepest = change.r.abs().max(change.g.abs()).max(change.b.abs());
-            let (mut excess, allowed) = (
-                4 * steepest,
-                self.hold * self.step_at(from.r.min(from.g).min(from.b)),
-            );
-            while excess > allowed && width >= 4 {
-                (width, excess) = ((width + 1) >> 1, excess >> 1);
-            }
+        let steepest = change.r.abs().max(change.g.abs()).max(change.b.abs());
+        let (mut width, mut excess, allowed) = (
+            length,
+            4 * steepest,
+            self.hold * self.step_at(from.r.min(from.g).min(from.b)),
+        );
+        while excess > allowed && width >= 4 {
+            (width, excess) = ((width + 1) >> 1, excess >> 1);
         }
         if width < 4 {
             let mut at = start + step.map(|step| step * (shown.start - run.start));

@@ -1,9 +1,9 @@
 //! Finding the colours of a run from as few samples as will do.
 //!
-//! Between two samples, a third is taken. If all three had the same things happen to them and
-//! their colours lie on a line, those between are taken to lie on it too. If not, each half is
-//! treated the same way. This one rule serves skies, floors and curved surfaces, and draft quality
-//! is just a looser tolerance.
+//! Two samples that lie close, had the same things happen to them and have like colours are blended.
+//! Otherwise a third is taken between them. If the three colours lie on a line, those between are
+//! taken to lie on it too, and if not, each half is treated the same way. This one rule serves
+//! skies, floors, curved surfaces and mirrors, and draft quality is just a looser tolerance.
 
 use super::painter::Painter;
 use crate::bvh::Steps;
@@ -40,15 +40,19 @@ pub type Shader<'s> = &'s dyn Fn(&mut Sample);
 /// How much may be guessed.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
-    /// The most columns from one sample to the next.
+    /// The most columns from one sample to the next, a power of two.
     pub stride: i32,
-    /// How far the middle one of three samples may be off their line, in steps of an 8-bit display.
-    /// The error that is left is a quarter of that.
+    /// How far the samples of odd rows are shifted, so that nothing small falls between rows.
+    pub stagger: i32,
+    /// Samples up to this many columns apart are blended, if they differ by no more than `likeness`
+    /// steps of an 8-bit display.
+    pub near: i32,
+    pub likeness: i32,
+    /// How far the middle one of three samples may be off their line, in such steps. The error
+    /// that is left is a quarter of that.
     pub steps: i32,
     /// On a shiny surface, half the radius of a highlight, in steps of 2⁻¹⁴.
     pub highlight: i32,
-    /// If not zero, samples are taken at columns that are this much beyond a multiple of four.
-    pub stagger: i32,
 }
 
 /// How the colours between three samples can be guessed.
@@ -61,10 +65,22 @@ enum Fit {
 }
 
 impl Tolerance {
+    /// Whether the colours between two samples can be blended from theirs.
+    #[inline(always)]
+    fn blends(&self, a: &Sample, b: &Sample, painter: &Painter<'_>) -> bool {
+        if b.x - a.x > self.near || a.key != b.key {
+            return false;
+        }
+        let (from, to) = (a.color.channels(), b.color.channels());
+        let Rgb { r, g, b: blue } = (to - from).map(i32::abs);
+        r.max(g).max(blue) <= self.likeness * painter.step_at((from.r + from.g + from.b) >> 2)
+            && (self.highlight == 0 || self.hides_no_highlight([a, a, b]))
+    }
+
     #[inline(always)]
     fn judge(&self, [a, middle, b]: [&Sample; 3], painter: &Painter<'_>) -> Fit {
         let (first, length) = (middle.x - a.x, b.x - a.x);
-        if a.key != middle.key || b.key != middle.key || first.max(length - first) > self.stride {
+        if a.key != middle.key || b.key != middle.key || length == 2 {
             return Fit::None;
         }
         let (start, seen) = (a.color.channels(), middle.color.channels());
@@ -116,22 +132,28 @@ pub fn paint_run(
     run: Run,
     shown: Run,
     (cell, mut cell_end): (i32, i32),
+    is_odd_row: bool,
     painter: &mut Painter<'_>,
 ) {
     let (mut left, mut right) = (&mut { Sample::BLANK }, &mut { Sample::BLANK });
-    let last = run.end - 1;
-    left.x = run.start;
-    shader(left);
-    while left.x < last.min(shown.end) {
-        right.x = cell_end.min(last);
-        cell_end += cell;
-        shader(right);
+    let (last, between) = (
+        run.end - 1,
         Between {
             shader,
             tolerance,
             shown,
-        }
-        .paint(left, right, painter);
+        },
+    );
+    let phase = if is_odd_row { tolerance.stagger } else { 0 } - cell_end;
+    left.x = run.start;
+    shader(left);
+    while left.x < last.min(shown.end) {
+        right.x = (left.x + tolerance.stride - ((left.x + phase) & (tolerance.stride - 1)))
+            .min(cell_end)
+            .min(last);
+        cell_end += if right.x == cell_end { cell } else { 0 };
+        shader(right);
+        between.paint(left, right, painter);
         core::mem::swap(&mut left, &mut right);
     }
     if left.x == last && last < shown.end {
@@ -148,27 +170,31 @@ struct Between<'b> {
 impl Between<'_> {
     /// Paints the columns from `left`'s up to `right`'s. Each call halves the way, so from a cell
     /// of 64 columns they are at most seven deep.
-    #[inline(never)]
+    #[inline(always)]
     fn paint(&self, left: &Sample, right: &Sample, painter: &mut Painter<'_>) {
-        let length = right.x - left.x;
-        if right.x <= self.shown.start || left.x >= self.shown.end {
+        if right.x == left.x + 1 {
+            if left.x >= self.shown.start && left.x < self.shown.end {
+                painter.push(left.x, left.color);
+            }
+        } else {
+            self.paint_wide(left, right, painter);
+        }
+    }
+
+    #[inline(never)]
+    fn paint_wide(&self, left: &Sample, right: &Sample, painter: &mut Painter<'_>) {
+        let run = Run::new(left.x, right.x);
+        if run.within(self.shown).is_empty() {
             return;
-        } else if length == 1 {
-            return painter.push(left.x, left.color);
+        } else if self.tolerance.blends(left, right, painter) {
+            return painter.ramp(run, self.shown, left.color, right.color);
         }
         let mut middle = Sample {
-            x: left.x + (length >> 1),
+            x: (left.x + right.x) >> 1,
             ..*left
         };
-        if self.tolerance.stagger != 0 && length > 4 {
-            middle.x += 2 - ((middle.x + 2 - self.tolerance.stagger) & 3);
-        }
         (self.shader)(&mut middle);
-        match if length == 2 {
-            Fit::None
-        } else {
-            self.tolerance.judge([left, &middle, right], painter)
-        } {
+        match self.tolerance.judge([left, &middle, right], painter) {
             Fit::Line => painter.ramp(
                 Run::new(left.x, right.x),
                 self.shown,

@@ -66,18 +66,20 @@ impl<N: Number> Page<'_, '_, N> {
     /// How much of colours that change in this way may be guessed, if any.
     #[inline(always)]
     fn tolerance(&self, change: Change) -> Option<Tolerance> {
-        let (stride, steps) = match (self.quality, change) {
-            (Quality::Exact, Change::Smooth) => (SKY_CELL, 2),
-            (Quality::Exact, Change::WithTrail) => (2, 2),
+        let (stride, stagger, near, likeness, steps) = match (self.quality, change) {
+            (Quality::Exact, Change::Smooth) => (SKY_CELL, 0, 4, 3, 2),
+            (Quality::Exact, Change::WithTrail) => (2, 0, 2, 4, 2),
             (Quality::Exact, Change::Any) => return None,
-            (Quality::Draft, Change::Smooth) => (SKY_CELL, 16),
-            (Quality::Draft, _) => (4, 16),
+            (Quality::Draft, Change::Smooth) => (SKY_CELL, 0, 16, 32, 16),
+            (Quality::Draft, _) => (4, 2, 4, 48, 16),
         };
         Some(Tolerance {
             stride,
+            stagger,
+            near,
+            likeness,
             steps,
             highlight: 0,
-            stagger: 0,
         })
     }
 
@@ -96,18 +98,15 @@ impl<N: Number> Page<'_, '_, N> {
             return;
         }
         painter.start_row(y);
-        // Three samples are the fewest that anything can be guessed from.
-        if let Some(&(mut tolerance)) = tolerance.filter(|_| run.end - run.start > 3) {
-            if tolerance.stride == 4 {
-                tolerance.stagger = 4 + (self.next_draft_column(0, y) & 3);
-            }
+        if let Some(tolerance) = tolerance {
             let start = self.cell_start(shown.start, width);
             paint_run(
                 shader,
-                &tolerance,
+                tolerance,
                 Run::new(run.start.max(start), run.end),
                 shown,
                 (width, start + width),
+                (y + self.origin[1]) & 1 != 0,
                 painter,
             );
         } else {
@@ -180,6 +179,7 @@ type Sampler<N> = fn(&Lighting<'_, '_, N>, &mut Sample);
 #[inline(never)]
 fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &mut Sample) {
     let (frame, mut look, mut trail) = (lighting.view.page.frame, None, Trail::START);
+
     let (mut surface, direction) = match FORMS {
         ANY => lighting.view.any_at(sample.x, lighting.y, &mut look),
         _ => lighting.view.at::<FORMS>(sample.x, lighting.y, &mut look),
@@ -215,6 +215,9 @@ fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &m
     } else {
         // These are copies, so that the rest can stay in registers.
         let mut own = (surface, light, trail);
+        if lighting.view.page.quality == Quality::Draft {
+            own.2.cells = Mapping::<N>::COARSE_CELLS;
+        }
         frame.add_scattered(&own.0, direction, &mut own.1, &mut own.2);
         (light, trail) = (own.1, own.2);
     }
@@ -356,8 +359,12 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
             tolerance.highlight =
                 (half.to_q15() >> u32::from(page.quality == Quality::Exact)).max(1);
         }
+        let traces_shadows = self.view.traces_own_shadows();
+        self.shadows.known = if traces_shadows { 0 } else { LIGHTS };
         let sampler: Sampler<N> = match whole.form {
-            _ if is_textured || bsdf.shows_normals || !demands.is_plain => sample::<N, ANY>,
+            _ if is_textured || traces_shadows || bsdf.shows_normals || !demands.is_plain => {
+                sample::<N, ANY>
+            }
             Form::Flat(_) => sample::<N, FLAT>,
             Form::Sphere(_) => sample::<N, SPHERE>,
             _ => sample::<N, ANY>,

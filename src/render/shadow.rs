@@ -155,7 +155,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         self.view.whole.needs_points = !self.light.is_distant;
         self.view.turn_to(&face, None);
         let bsdf = self.view.bsdf();
-        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) {
+        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) || self.view.traces_own_shadows() {
             return Ok(Wants::None);
         }
         match self.view.whole.form {
@@ -439,7 +439,12 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             if blocker.instance.kind != Kind::Plane {
                 let (along, gap) = query.ray.closest_approach(occluder.bounds.center);
                 let reach = occluder.bounds.radius + stride + query.margin;
-                if gap.x.abs().max(gap.y.abs()).max(gap.z.abs()).max(-along) > reach {
+                if ((reach + along).is_negative()
+                    | (reach - gap.x.abs()).is_negative()
+                    | (reach - gap.y.abs()).is_negative()
+                    | (reach - gap.z.abs()).is_negative())
+                    || N::normalize(gap).1 > reach
+                {
                     continue;
                 }
             }

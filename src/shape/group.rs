@@ -120,7 +120,7 @@ impl<N: Number> Primitive<N> for Group<'_> {
         let (mut walk, mut best) = (Walk::new(self.blob.nodes, node), None::<Crossing<N>>);
         while let Some((_, node)) = walk.next(|bounds| ray.touches(bounds)) {
             let part = Link::leaf(node);
-            if query.leaving == Some((part, Side::Outside)) {
+            if query.leaving == Some((part, Side::Outside)) || !ray.passes_near(&Bounds::of(node)) {
                 continue;
             }
             let (center, radius) = self.ball::<N::Real>(part);
@@ -149,7 +149,12 @@ impl<N: Number> Primitive<N> for Group<'_> {
     }
 
     fn look(&self, instance: &Instance<N>, part: u32, point: Vector<N>, look: &mut Look<N>) {
-        Ball.look(&self.instance(instance, part), SIDE, point, look);
+        let (center, _) = self.ball(part);
+        let own = instance.own_point(point).less(&center);
+        look.normal = instance.normal(
+            own.scale(N::Real::power_of_two(25 - own.max_abs().octave()))
+                .cast(),
+        );
         self.paint(part, look);
     }
 

@@ -174,7 +174,14 @@ impl<N: Number> Instance<N> {
                         .sqrt()
             }
         };
-        (self.to_world.point(center), radius)
+        let center = match self.is_upright && self.is_similar {
+            true => self
+                .to_world
+                .origin
+                .add_scaled(center, self.to_world.axes[0].x),
+            false => self.to_world.point(center),
+        };
+        (center, radius)
     }
 
     /// A point's distances from the centre, along the normals.
