@@ -35,17 +35,21 @@
 //!
 //! | To | See |
 //! | --- | --- |
-//! | Animate | [`Draft`], [`Animation`], [`Strips`] |
+//! | Animate | [`Draft`], [`Animation`], [`Strips`], [`Light::without_shadows`] |
 //! | Put text on top without flicker | [`Strip`] |
 //! | Drive a grey, 1-bit or e-paper panel | [`encoder`], [`Diffused`] |
 //! | Find what is under a touch | [`Pick`] |
-//! | Show a model or a texture | [`Mesh`], [`Texture`] |
+//! | Show a model or a texture | [`Mesh`], [`Texture`], [`PaletteImage`] |
+//! | Draw hundreds of objects | [`Storage`], [`Group`], [`Frame::prepare_in`] |
 //! | Play a model's clips | [`Rig`] |
+//! | Give metal something to mirror | [`Panorama`] |
+//! | Tame highlights, or draw outlines | [`Scene::with_exposure`], [`Scene::with_roll_off`], [`Scene::with_outline`] |
 //! | Add a shape, a pattern or a sky | [`CubeShape`], [`Pattern`], [`Sky`] |
 //! | Make a still with soft shadows and bounced light | [`Photo`] |
 //!
 //! The `raytrace` command, in the package `embedded-raytracer-host`, previews a scene file on the
-//! desktop and bakes it, with its models and textures, into Rust that uses this crate.
+//! desktop and bakes it, with its models, textures and clips, into Rust that uses this crate. A
+//! firmware links only the shapes and features that its scene uses.
 //!
 //! # Conventions
 //!
