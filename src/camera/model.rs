@@ -55,9 +55,9 @@ impl<N: Number> CameraModel<N> {
             let scale = one / (reach + ahead.normalized().1);
             (scale, ahead.scale(scale), FINE.cast::<N::Real>().octave())
         };
-        for axis in 0..2 {
-            self.film[axis] = film.axes[axis].scale(scale / N::Real::whole(samples[axis]));
-            if samples[axis] & 1 == 0 {
+        for (axis, &count) in samples.iter().enumerate() {
+            self.film[axis] = film.axes[axis].scale(scale / N::Real::whole(count));
+            if count & 1 == 0 {
                 middle = middle.add_scaled(&self.film[axis], one.halved(1));
             }
         }

@@ -2,7 +2,7 @@
 
 use embedded_graphics::geometry::Size;
 
-use crate::math::{Level, Number, Rgb};
+use crate::math::{Fixed, Level, Number, Rgb};
 use crate::scene::Transfer;
 
 /// A finished pixel in linear light, clamped to the display's range.
@@ -91,10 +91,9 @@ impl Linear {
     #[inline(always)]
     pub(crate) fn mean(sums: &[i32; 4], count: i32) -> Self {
         // Fixed point divides without a library routine, and gives the same on every chip.
-        let divisor = crate::math::Fixed::divisor(count);
+        let divisor = Fixed::divisor(count);
         let mean = |sum: i32| {
-            ((crate::math::Fixed::divide(sum << 8, divisor, 0) + 128) >> 8).min(Self::MAX.into())
-                as u16
+            ((Fixed::divide(sum << 8, divisor, 0) + 128) >> 8).min(Self::MAX.into()) as u16
         };
         Self::from_array([mean(sums[0]), mean(sums[1]), mean(sums[2]), mean(sums[3])])
     }

@@ -1,7 +1,7 @@
 //! Straight lines across the picture, and the endless plane whose horizon is one.
 
 use super::{Raster, Run};
-use crate::math::{Number, Real, Scalar, Unit, Vector};
+use crate::math::{Number, Plane, Real, Scalar, Unit, Vector};
 
 /// The function `x * column + y * row + z` of a sample, and the line on which that is zero.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl<N: Number> Raster<'_, N> {
         // The plane's points (s, t, 1) go to the picture by a 3×3 matrix. The rows of its inverse
         // give s, t and 1 for a sample, all over the same factor, which is positive ahead.
         let [x, y, w, depth] = &self.view.rows;
-        let column = |of: fn(&crate::math::Plane<N::Real>) -> N::Real| {
+        let column = |of: fn(&Plane<N::Real>) -> N::Real| {
             let column = Vector::new(of(x), of(y), of(w));
             let factor = N::Real::power_of_two(-column.max_abs().octave());
             (column.scale(factor), of(depth) * factor, factor)

@@ -7,7 +7,7 @@ use heapless::Vec;
 
 use super::{Raster, Run, Sides, View, Window};
 use crate::bvh::Steps;
-use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Vector, dot_fixed, mul_q15};
+use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Unit, Vector, dot_fixed, mul_q15};
 
 /// Polygons are clipped this many octaves of samples from the middle of the page: the guard band.
 pub(super) const GUARD: i32 = 11;
@@ -358,13 +358,13 @@ impl<N: Number> Raster<'_, N> {
         if !self.view.eye.w.is_positive() {
             return false;
         }
-        let own = |steps: Steps| steps.map(<N::Real as crate::math::Unit>::from_q15);
+        let own = |steps: Steps| steps.map(<N::Real as Unit>::from_q15);
         let edge = |to: Steps| to_world.vector(&own(to - a));
         let normal: Vector<N::Real> = N::Real::cross(&edge(b), &edge(c)).normalized().0;
-        !(normal
-            .dot(self.view.eye.seen_from(&to_world.point(&own(a))))
-            .abs()
-            > self.margin * self.view.eye.w)
+        let height = normal.dot(self.view.eye.seen_from(&to_world.point(&own(a))));
+        // A height that is not a number is not clear either.
+        let is_clear = height.abs() > self.margin * self.view.eye.w;
+        !is_clear
     }
 }
 

@@ -8,7 +8,7 @@ use core::cmp::Ordering;
 use super::pipeline::Page;
 use super::visibility::Face;
 use crate::frame::{Hit, Placed};
-use crate::math::{Number, Plane, Real, Scalar};
+use crate::math::{Number, Plane, Real, Scalar, Vector};
 use crate::raster::{Line, Run, Window};
 use crate::ray::{Crossing, Query};
 use crate::shape::{Facet, Kind};
@@ -248,7 +248,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
             far.at_homogeneous(&camera.view.eye),
         );
         if far_height.is_negative() {
-            return Line(crate::math::Vector::ZERO);
+            return Line(Vector::ZERO);
         }
         camera.on_film_of(&far.scale(near_height).add_scaled(near, -far_height))
     }

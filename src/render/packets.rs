@@ -9,7 +9,7 @@ use super::shadow::Blockers;
 use super::visibility::{Face, Full, Visibility, Wants};
 use crate::frame::Placed;
 use crate::light::Emitter;
-use crate::math::{Number, Ray, Side};
+use crate::math::{Number, Ray, Side, Unit};
 use crate::raster::Run;
 use crate::ray::{Packet, Query, Rays, Wanted, for_each_ray, rounding};
 use crate::shape::{Form, Kind};
@@ -76,7 +76,7 @@ impl<'f, N: Number> Packer<'_, '_, 'f, N> {
         self.view.turn_to(face, None);
         if let Form::Flat(point) = self.view.whole.form {
             // A smooth face that looks only a little away from the light may yet catch it.
-            let least = crate::math::Unit::from_q15(if self.view.whole.is_smooth {
+            let least = Unit::from_q15(if self.view.whole.is_smooth {
                 -24_000
             } else {
                 0

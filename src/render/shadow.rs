@@ -261,9 +261,9 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         let Some(plane) = self.view.plane() else {
             return;
         };
-        if !(plane.at_homogeneous(light)
-            > (object.instance.seam * light.w).max(N::Real::power_of_two(-14)))
-        {
+        let is_light_above = plane.at_homogeneous(light)
+            > (object.instance.seam * light.w).max(N::Real::power_of_two(-14));
+        if !is_light_above {
             return;
         }
         let (view, window) = (

@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Point3, Ray, Real, Scalar, Side, Unit, Vector,
 };
-use crate::raster::{Projection, Raster};
+use crate::raster::{Coverage, Projection, Raster};
 use crate::ray::{Crossing, Query};
 
 /// A cylinder, closed at both ends.
@@ -147,7 +147,7 @@ impl<N: Number> Primitive<N> for Round {
             return raster.trace_all();
         }
         let (zero, one) = (N::Real::ZERO, N::Real::ONE);
-        let mut shown_cap = crate::raster::Coverage::EMPTY;
+        let mut shown_cap = Coverage::EMPTY;
         let eye = instance.own_eye(&raster.view.eye);
         let caps: &[u32] = if self.0 == Quadric::Cone {
             &[BASE]

@@ -82,7 +82,8 @@ pub fn draw_ball<N: Number>(
     let (towards, distance) = eye.seen_from(center).normalized();
     let reach = radius * eye.w;
     // An eye on the surface sees none of it but the far side.
-    if !(distance - reach > distance.halved(20)) {
+    let is_outside = distance - reach > distance.halved(20);
+    if !is_outside {
         return false;
     }
     let across = towards

@@ -15,8 +15,12 @@ pub struct Paint<'a, N: Number> {
     pub size: f32,
     pub pattern: Option<&'a dyn Pattern<N>>,
     /// Fills in what is particular to this kind of paint.
-    pub(super) map: fn(&Paint<'_, N>, &Spaces<N::Real>, &mut Mapping<'_, N>) -> Result<(), Fault>,
+    pub(super) map: MapFn<N>,
 }
+
+type MapFn<N> =
+    fn(&Paint<'_, N>, &Spaces<<N as Number>::Real>, &mut Mapping<'_, N>) -> Result<(), Fault>;
+type AlbedoFn<N> = fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<<N as Number>::Level>) -> u32;
 
 /// The spaces of an object that a texture can lie in, as maps to working space.
 pub struct Spaces<R> {
@@ -48,7 +52,7 @@ pub struct Mapping<'a, N: Number> {
     pub(super) pattern: Option<&'a dyn Pattern<N>>,
     /// Turns the material's colour into that at a point. Gives a number that nearby points share
     /// only if the colour is the same all the way between them.
-    pub(super) albedo: fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<N::Level>) -> u32,
+    pub(super) albedo: AlbedoFn<N>,
     pub cells: Option<Cells<N::Real>>,
 }
 

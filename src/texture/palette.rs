@@ -50,10 +50,9 @@ impl<'a> PaletteImage<'a> {
     /// `indices` has one byte for each texel, top row first. `palette` has red, green and blue in
     /// sRGB for each index; an index beyond it is black. The picture repeats.
     pub const fn new(width: u32, indices: &'a [u8], palette: &'a [u8]) -> Self {
-        let height = if width == 0 {
-            0
-        } else {
-            indices.len() as u32 / width
+        let height = match (indices.len() as u32).checked_div(width) {
+            Some(height) => height,
+            None => 0,
         };
         Self {
             size: Size::new(width, height),

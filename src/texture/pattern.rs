@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{Mapping, Paint, Spaces};
 use crate::error::Fault;
-use crate::math::{Number, Plane, Real, Rgb, Scalar, Unit, Vector};
+use crate::math::{Level, Number, Plane, Real, Rgb, Scalar, Unit, Vector};
 
 /// A colour that varies over a surface. Closures and functions of the point are patterns already.
 ///
@@ -90,7 +90,7 @@ fn albedo<N: Number, const SHIFT: u32>(
     if let Some(pattern) = mapping.pattern {
         let color = pattern.color(at.map(Unit::from_q15));
         // Fixed point has no room for a pattern that breaks its promise.
-        let one = <N::Level as crate::math::Level>::ONE;
+        let one = <N::Level as Level>::ONE;
         *base *= if N::FIXED_POINT {
             color.map(|c| c.max(-one).min(one))
         } else {
