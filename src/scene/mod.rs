@@ -26,8 +26,8 @@ use crate::math::{Color, Native, Number};
 /// Everything that makes a picture.
 ///
 /// The number type `N` matters only to parts that run user code per pixel, such as a
-/// [`Pattern`]. `Objects` and `Lights` are borrowed slices, or `heapless` vectors in a
-/// [`SceneBuffer`].
+/// [`Pattern`](crate::Pattern). `Objects` and `Lights` are borrowed slices, or `heapless` vectors
+/// in a [`SceneBuffer`].
 ///
 /// ```
 /// use embedded_raytracer::{Camera, Color, Image, Light, Object, Point3, Scene};
@@ -53,7 +53,8 @@ pub struct Scene<'a, N: Number = Native, Objects = &'a [Object<'a, N>], Lights =
     pub ambient: Color,
     /// What a ray sees when it meets no object.
     pub background: Background<'a, N>,
-    /// The size and quality of the picture.
+    /// The size and quality of the picture. Set more than one sample by
+    /// [`with_image`](Self::with_image), which links the fast way to take them.
     pub image: Image,
     pub(crate) tone: Option<Tone<N>>,
     /// The colour of outlines, and the code that draws them. That belongs to a later stage, so its
