@@ -49,10 +49,21 @@ pub fn jobs(document: &Document, wanted: Vec<Wanted>, options: &ModelOptions) ->
 
 fn job(
     document: &Document,
-    Wanted { file, model, users }: Wanted,
+    Wanted {
+        file,
+        mut model,
+        users,
+    }: Wanted,
     options: &ModelOptions,
 ) -> Result<Job> {
     let scene = &document.scene;
+    // A chequer is laid out in the space of the vertices.
+    let mut materials = users
+        .iter()
+        .filter_map(|&user| scene.material_of(&scene.objects[user]));
+    if materials.any(|material| material.checker.is_some()) {
+        model.move_origin_to_zero();
+    }
     let clips: Vec<_> = model
         .skeleton
         .chosen(&options.clips)

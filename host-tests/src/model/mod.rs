@@ -233,6 +233,19 @@ impl Model {
         vertices.any(|vertices| !vertices.uvs.is_empty() || !vertices.colors.is_empty())
     }
 
+    /// Gives the vertices the file's own coordinates again, as nearly as `f32` can. Only models
+    /// with no nodes have an origin.
+    pub(crate) fn move_origin_to_zero(&mut self) {
+        let origin = Vec3::from(std::mem::take(&mut self.origin));
+        for position in self
+            .parts
+            .iter_mut()
+            .flat_map(|part| &mut part.vertices.positions)
+        {
+            *position = (Vec3::from(*position) + origin).into();
+        }
+    }
+
     pub(crate) fn triangle_count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }

@@ -211,6 +211,19 @@ fn a_model_in_map_coordinates_keeps_its_shape_and_its_place() {
 }
 
 #[test]
+fn a_chequer_on_a_far_model_lies_in_the_files_coordinates() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.obj",
+        "v 1000 -1 0.5\nv 1002 -1 0.5\nv 1002 1 0.5\nv 1000 1 0.5\nf 1 2 3 4\n",
+    );
+    let keys = "translate = [-1001, 0, 0], material.checker = { color = [1, 0, 0], size = 1 }";
+    sandbox
+        .look_at("a.obj", keys)
+        .has_quarters([WHITE, RED, RED, WHITE]);
+}
+
+#[test]
 fn stl_and_3mf_stand_with_z_up_unless_told_otherwise() {
     let sandbox = Sandbox::new();
     let stl = |tip: &str| {
