@@ -36,6 +36,7 @@ fn random_surfaces_that_touch_are_lit_as_in_real_time() {
 fn random_surfaces_that_touch_show_through_glass_as_in_real_time() {
     Standard::Photo.hold(&photos("glowing", |scene| {
         scene.lights.clear();
+        scene.objects.retain(|object| object.material.is_some());
         for (_, material) in materials(scene) {
             // Each path then has one way to go, and takes all of its light along.
             material.emit = material.color;
