@@ -10,7 +10,7 @@ use crate::raster::Projection;
 use crate::ray::Crossing;
 use crate::shape::{FaceLook, Form, Look};
 
-/// What a face is known to be: flat with no paint, a sphere, or anything.
+/// What a face is known to be: flat, a sphere, or anything.
 pub const FLAT: u8 = 0;
 pub const SPHERE: u8 = 1;
 pub const ANY: u8 = 2;
@@ -167,7 +167,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
                     (surface.normal, surface.true_normal) =
                         (self.side.normal(normal), Some(&whole.look.normal));
                 }
-                if let Some((weights, paint)) = whole.paint.as_ref().filter(|_| FORMS == ANY) {
+                if let Some((weights, paint)) = &whole.paint {
                     surface.albedo *= paint.at::<N>(weights.at(x, y));
                 }
                 (

@@ -174,7 +174,7 @@ struct Lighting<'p, 'f, N: Number> {
 type Sampler<N> = fn(&Lighting<'_, '_, N>, &mut Sample);
 
 /// Takes a sample of a face that is one of `FORMS`. Unless it may be [`ANY`], it is also
-/// plain: it needs no shadow ray, texture or exposure. Most faces are, and a copy of this function
+/// plain: it needs no shadow ray, pattern or exposure. Most faces are, and a copy of this function
 /// that knows it takes half the time.
 #[inline(never)]
 fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &mut Sample) {
@@ -328,8 +328,9 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
         let checker = mapping.filter(|mapping| {
             mapping.cells.is_some() && self.view.is_flat() && whole.paint.is_none()
         });
-        let is_textured = (mapping.is_some() && checker.is_none()) || whole.paint.is_some();
-        let change = if is_textured
+        let is_mapped = mapping.is_some() && checker.is_none();
+        let change = if is_mapped
+            || whole.paint.is_some()
             || demands.has_shadow_rays
             || self.view.is_traced
             || (bsdf.scatters && setting.background.custom.is_some())
@@ -362,7 +363,7 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
         let traces_shadows = self.view.traces_own_shadows();
         self.shadows.known = if traces_shadows { 0 } else { LIGHTS };
         let sampler: Sampler<N> = match whole.form {
-            _ if is_textured || traces_shadows || bsdf.shows_normals || !demands.is_plain => {
+            _ if is_mapped || traces_shadows || bsdf.shows_normals || !demands.is_plain => {
                 sample::<N, ANY>
             }
             Form::Flat(_) => sample::<N, FLAT>,

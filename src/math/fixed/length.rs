@@ -118,13 +118,13 @@ impl Number for Fixed {
         Self(start.wrapping_add(across.0.wrapping_mul(columns)))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn divisor(whole: i32) -> (u32, i32) {
         let (aligned, shift) = align::<1>(Ord::max(whole, 1) as u32);
         (reciprocal(aligned), shift as i32 - 31)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn divide(whole: i32, (inverse, shift): (u32, i32), places: i32) -> i32 {
         let size = whole.unsigned_abs();
         let product = (size >> 16) * inverse + (((size & 0xffff) * inverse) >> 16);
