@@ -1,5 +1,7 @@
 //! The memory that a frame lives in.
 
+use core::mem::ManuallyDrop;
+
 use super::prepare::Slots;
 use super::{Frame, Placed, Set, Setting};
 use crate::bvh::Node;
@@ -41,12 +43,25 @@ pub struct Storage<
     const DETAILS: usize = OBJECTS,
 > {
     setting: Setting<'a, N>,
-    objects: [Placed<'a, N>; OBJECTS],
-    nodes: [[Node; 2]; OBJECTS],
-    mappings: [Mapping<'a, N>; DETAILS],
-    lights: [Emitter<N>; LIGHTS],
-    /// The numbers of objects and lights in the frame, if there is one.
-    counts: Option<(usize, usize)>,
+    objects: List<Placed<'a, N>, OBJECTS>,
+    nodes: List<[Node; 2], OBJECTS>,
+    mappings: List<Mapping<'a, N>, DETAILS>,
+    lights: List<Emitter<N>, LIGHTS>,
+    has_frame: bool,
+}
+
+/// An array would be built on the stack and then copied. With no destructor, storage may outlive
+/// what it has borrowed.
+type List<T, const CAPACITY: usize> = ManuallyDrop<heapless::Vec<T, CAPACITY>>;
+
+/// Gives a list `len` slots, or as many as it can hold.
+#[inline(always)]
+fn slots<'l, T: Copy>(list: &'l mut heapless::VecView<T>, len: usize, blank: &T) -> &'l mut [T] {
+    list.truncate(len);
+    while list.len() < len.min(list.capacity()) {
+        let _ = list.push(*blank);
+    }
+    list
 }
 
 impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: usize>
@@ -63,11 +78,11 @@ impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: us
         };
         Self {
             setting: Setting::EMPTY,
-            objects: [const { Placed::EMPTY }; OBJECTS],
-            nodes: [[[0; 16]; 2]; OBJECTS],
-            mappings: [const { Mapping::EMPTY }; DETAILS],
-            lights: [const { Emitter::EMPTY }; LIGHTS],
-            counts: None,
+            objects: ManuallyDrop::new(heapless::Vec::new()),
+            nodes: ManuallyDrop::new(heapless::Vec::new()),
+            mappings: ManuallyDrop::new(heapless::Vec::new()),
+            lights: ManuallyDrop::new(heapless::Vec::new()),
+            has_frame: false,
         }
     }
 
@@ -81,41 +96,32 @@ impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: us
         &mut self,
         scene: &Scene<'a, N, impl AsRef<[Object<'a, N>]>, impl AsRef<[Light]>>,
     ) -> Result<Frame<'_, N>, SceneError> {
-        self.counts = None;
-        let Self {
-            setting,
-            objects,
-            nodes,
-            mappings,
-            lights,
-            ..
-        } = self;
+        let (objects, lights) = (scene.objects.as_ref().len(), scene.lights.as_ref().len());
+        self.has_frame = false;
         Slots {
-            setting,
-            objects,
-            nodes: nodes.as_flattened_mut(),
-            mappings,
-            lights,
+            setting: &mut self.setting,
+            objects: slots(&mut *self.objects, objects, &Placed::EMPTY),
+            nodes: slots(&mut *self.nodes, objects, &[[0; 16]; 2]).as_flattened_mut(),
+            mappings: slots(&mut *self.mappings, objects, &Mapping::EMPTY),
+            lights: slots(&mut *self.lights, lights, &Emitter::EMPTY),
         }
         .fill(scene, OBJECTS > Set::CAPACITY)?;
-        let counts = *self
-            .counts
-            .insert((scene.objects.as_ref().len(), scene.lights.as_ref().len()));
-        Ok(self.holding(counts))
+        self.has_frame = true;
+        Ok(self.holding())
     }
 
     /// The frame that was prepared last, unless that failed.
     pub fn frame(&self) -> Option<Frame<'_, N>> {
-        self.counts.map(|counts| self.holding(counts))
+        self.has_frame.then(|| self.holding())
     }
 
     #[inline(always)]
-    fn holding(&self, (objects, lights): (usize, usize)) -> Frame<'_, N> {
+    fn holding(&self) -> Frame<'_, N> {
         let nodes = self.nodes.as_flattened();
         Frame {
             setting: &self.setting,
-            objects: &self.objects[..objects.min(OBJECTS)],
-            lights: &self.lights[..lights.min(LIGHTS)],
+            objects: &self.objects,
+            lights: &self.lights,
             mappings: &self.mappings,
             nodes: &nodes[..self.setting.top_level.len.min(nodes.len())],
         }

@@ -133,8 +133,8 @@ impl<'f, N: Number> Frame<'f, N> {
                     true => apart(|| {
                         page.paint(
                             &wanted,
-                            &mut Vec::<_, 544>::new(),
-                            &mut Vec::<_, 200>::new(),
+                            &mut Vec::<_, 440>::new(),
+                            &mut Vec::<_, 156>::new(),
                             sink,
                         )
                     }),
