@@ -2,16 +2,23 @@
 //!
 //! ```text
 //! cargo run --release --features window --example simulator
-//! cargo run --release --features window --example simulator -- --demo
+//! cargo run --release --features window --example simulator -- --demo watch
 //! ```
 //!
 //! The arrow keys orbit the camera, `+` and `-` zoom, `D` switches draft quality and Escape quits.
-//! A click names the object under the pointer. `--demo` runs what the boards' firmware runs.
+//! A click names the object under the pointer. `--demo` runs what the boards' firmware runs:
+//! `balls`, `badge`, `watch` or `maze`.
 
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "some of it is only for the boards"
+)]
 mod demo;
 
 use std::{env, error::Error, time::Instant};
 
+use demo::{Badge, Balls, Demo, Maze, Page, Watch};
 use embedded_graphics::{
     mono_font::{MonoTextStyleBuilder, ascii::FONT_6X10},
     pixelcolor::Rgb565,
@@ -22,8 +29,8 @@ use embedded_graphics_simulator::{
     OutputSettingsBuilder, SimulatorDisplay, SimulatorEvent, Window, sdl2::Keycode,
 };
 use embedded_raytracer::{
-    Camera, Color, Fixed, Image, Light, Material, Object, Point3, Scene, Storage, ToPicture,
-    Transform, Vec3, encoder::RGB565,
+    Camera, Color, Image, Light, Material, Object, Point3, Scene, Storage, ToPicture, Transform,
+    Vec3, encoder::RGB565,
 };
 
 const PANEL: Size = Size::new(320, 240);
@@ -88,10 +95,14 @@ impl View {
 fn main() -> Result<(), Box<dyn Error>> {
     let settings = OutputSettingsBuilder::new().scale(2).build();
     let mut window = Window::new("embedded-raytracer", &settings);
-    match env::args().nth(1).as_deref() {
-        None => explore(&mut window),
-        Some("--demo") => run_demo(&mut window),
-        Some(other) => Err(format!("unknown argument {other}; the only one is --demo").into()),
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        [] => explore(&mut window),
+        ["--demo"] | ["--demo", Balls::NAME] => run_demo::<Balls>(&mut window),
+        ["--demo", Badge::NAME] => run_demo::<Badge>(&mut window),
+        ["--demo", Watch::NAME] => run_demo::<Watch>(&mut window),
+        ["--demo", Maze::NAME] => run_demo::<Maze>(&mut window),
+        _ => Err("the only option is --demo, with balls, badge, watch or maze".into()),
     }
 }
 
@@ -143,13 +154,14 @@ fn explore(window: &mut Window) -> Result<(), Box<dyn Error>> {
     }
 }
 
-fn run_demo(window: &mut Window) -> Result<(), Box<dyn Error>> {
+fn run_demo<D: Demo>(window: &mut Window) -> Result<(), Box<dyn Error>> {
     let mut display = SimulatorDisplay::new(Size::new_equal(demo::SIDE.into()));
-    let mut demo = demo::Demo::<Fixed>::new();
+    let (mut page, mut before) = (&mut { Page::<D>::BLANK }, &mut { Page::<D>::BLANK });
     let start = Instant::now();
     loop {
-        demo.advance(start.elapsed().as_micros() as u64)?;
-        demo.draw(&mut display)?;
+        page.advance(before, start.elapsed().as_micros() as u64)?;
+        page.draw(&mut display)?;
+        (page, before) = (before, page);
         window.update(&display);
         if window.events().any(asks_to_quit) {
             return Ok(());

@@ -10,11 +10,4 @@ SECTIONS {
 
 _stext = ALIGN(ADDR(.start_block) + SIZEOF(.start_block), 8);
 
-/* Both cores read flash through one small cache, which the tracer overflows. So the library is
-   copied to RAM at start-up, along with the static variables. */
-SECTIONS {
-    .tracer : ALIGN(4) {
-        *(.text._*embedded_raytracer* .rodata._*embedded_raytracer*)
-        . = ALIGN(4);
-    } > RAM AT > FLASH
-} INSERT AFTER .data;
+INCLUDE code-in-ram.x

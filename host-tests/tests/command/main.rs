@@ -5,6 +5,7 @@ mod comparing;
 mod limits;
 mod manual;
 mod models;
+mod moving;
 mod outputs;
 mod released;
 mod rendering;

@@ -41,7 +41,10 @@ fn pages() -> Vec<Page> {
 fn every_rust_snippet_compiles_and_runs() {
     let sandbox = Sandbox::new();
     sandbox.write("square.glb", crate::models::walking_glb());
-    sandbox.run("bake square.glb -o baked.rs");
+    let ball = "{ name = 'ball', shape = 'sphere', center = [0, 0, -3], radius = 0.5 }";
+    let scene = format!("object = [{{ shape = 'mesh', file = 'square.glb' }}, {ball}]");
+    sandbox.write("both.toml", scene);
+    sandbox.run("bake both.toml -o baked.rs");
     let baked = format!("\n#[path = {:?}] mod ", sandbox.path("baked.rs"));
 
     let (mut library, mut all_rust) = (String::new(), String::new());

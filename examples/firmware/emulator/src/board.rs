@@ -48,6 +48,8 @@ pub struct Shown {
     pub pixels: Vec<u8>,
     /// The time that the firmware read from its timer for this picture.
     pub micros: u64,
+    /// How many pixels were sent for it.
+    pub written: usize,
 }
 
 pub struct Board {
@@ -67,6 +69,8 @@ pub struct Board {
     dma: Channel,
     /// The firmware's readings of the timer, one for each frame that is not yet shown.
     times: VecDeque<u32>,
+    /// What the timer has jumped over, in microseconds.
+    skipped: u32,
 }
 
 impl Board {
@@ -82,7 +86,14 @@ impl Board {
             sending_data: false,
             dma: Channel::default(),
             times: VecDeque::new(),
+            skipped: 0,
         }
+    }
+
+    /// Makes the timer jump on to `micros`, unless it is past that.
+    pub fn set_timer(&mut self, micros: u64) {
+        let counted = self.bus.read32(TIMERAWL);
+        self.skipped = self.skipped.max((micros as u32).saturating_sub(counted));
     }
 
     /// The level that the firmware drives on `pin`, if it does.
@@ -133,10 +144,10 @@ impl Board {
         let start = self.sending.back().copied().unwrap_or(self.now);
         self.sending.push_back(start + cycles);
         self.sending_data = self.level(COMMAND_PIN) == Some(true);
-        if !self.sending_data {
-            return self.panel.command(byte).map(|()| None);
+        if self.sending_data {
+            return self.panel.data(byte).map(|()| None);
         }
-        let Some(pixels) = self.panel.data(byte)? else {
+        let Some((pixels, written)) = self.panel.command(byte)? else {
             return Ok(None);
         };
         ensure!(self.level(BACKLIGHT_PIN) == Some(true), "BLK is not high");
@@ -144,7 +155,11 @@ impl Board {
         let micros = time
             .context("a frame came without a look at the timer")?
             .into();
-        Ok(Some(Shown { pixels, micros }))
+        Ok(Some(Shown {
+            pixels,
+            micros,
+            written,
+        }))
     }
 
     /// Lets DMA fill the transmit FIFO. It reads each byte only now, so a buffer that is reused too
@@ -210,7 +225,7 @@ impl CoreBus for Board {
                 self.status()
             }
             TIMERAWL => {
-                let time = self.bus.read32(address);
+                let time = self.bus.read32(address) + self.skipped;
                 // Before that, the readings are the delays of the panel's start-up.
                 if self.level(BACKLIGHT_PIN) == Some(true) {
                     self.times.push_back(time);

@@ -16,14 +16,8 @@ pub struct Firmware {
     pub static_bytes: u32,
     /// How much of that is code.
     pub ram_code_bytes: u32,
-    /// By the address at which they start.
-    pub symbols: BTreeMap<u32, Symbol>,
-}
-
-/// A function or a variable.
-pub struct Symbol {
-    pub path: String,
-    pub bytes: u32,
+    /// The paths of functions and variables, by the address at which they start.
+    symbols: BTreeMap<u32, String>,
 }
 
 impl Firmware {
@@ -55,10 +49,9 @@ impl Firmware {
             let name = rustc_demangle::demangle(names.get(symbol.st_name as usize)?);
             // The lowest bit only says that code is Thumb.
             let start = symbol.st_value as u32 & !1;
-            let (path, bytes) = (format!("{name:#}"), symbol.st_size as u32);
-            symbols.insert(start, Symbol { path, bytes });
+            symbols.insert(start, format!("{name:#}"));
         }
-        let ram_code = elf.section_header_by_name(".busy_code")?;
+        let ram_code = elf.section_header_by_name(".code_in_ram")?;
         Ok(Self {
             image,
             static_bytes,
@@ -70,11 +63,11 @@ impl Firmware {
     /// The path of the function or variable that holds an address.
     pub fn symbol_at(&self, address: u32) -> &str {
         let before = self.symbols.range(..=address).next_back();
-        before.map_or("(unnamed)", |(_, symbol)| &symbol.path)
+        before.map_or("(unnamed)", |(_, path)| path)
     }
 }
 
-fn is_flash(address: u32) -> bool {
+pub fn is_flash(address: u32) -> bool {
     (FLASH_START..FLASH_END).contains(&address)
 }
 

@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use demo::SIDE;
 
+const NOP: u8 = 0x00;
 const SLEEP_OUT: u8 = 0x11;
 const NORMAL_MODE: u8 = 0x13;
 const INVERSION_OFF: u8 = 0x20;
@@ -30,14 +31,16 @@ pub struct Panel {
     window: [[usize; 2]; 2],
     /// How many pixels the current command has written.
     cursor: usize,
-    /// The pixels of this frame so far.
+    /// What the glass shows. After a reset that is noise.
     pixels: Vec<Option<[u8; 2]>>,
+    /// How many pixels this frame has written.
     written: usize,
 }
 
 impl Panel {
-    /// Takes a byte sent with D/C low.
-    pub fn command(&mut self, command: u8) -> Result<()> {
+    /// Takes a byte sent with D/C low. At the `NOP` with which the firmware ends a frame, returns the
+    /// picture as big-endian RGB565, and the number of pixels that the frame wrote.
+    pub fn command(&mut self, command: u8) -> Result<Option<(Vec<u8>, usize)>> {
         ensure!(self.data.is_empty(), "{:#04x} lacks data", self.command);
         match command {
             SLEEP_OUT => self.awake = true,
@@ -50,16 +53,20 @@ impl Panel {
                 self.pixels.resize(PIXELS, None);
                 self.cursor = 0;
             }
-            NORMAL_MODE | COLUMNS | ROWS | MEMORY_ORDER | PIXEL_FORMAT => {}
+            NOP | NORMAL_MODE | COLUMNS | ROWS | MEMORY_ORDER | PIXEL_FORMAT => {}
             _ => bail!("the panel model does not know the command {command:#04x}"),
         }
         self.command = command;
-        Ok(())
+        if command != NOP {
+            return Ok(None);
+        }
+        let pixels: Vec<u8> = self.pixels.iter().flatten().flatten().copied().collect();
+        ensure!(pixels.len() == 2 * PIXELS, "some pixels were never written");
+        Ok(Some((pixels, std::mem::take(&mut self.written))))
     }
 
-    /// Takes a byte sent with D/C high. Once every pixel has been written, returns the frame as
-    /// big-endian RGB565.
-    pub fn data(&mut self, byte: u8) -> Result<Option<Vec<u8>>> {
+    /// Takes a byte sent with D/C high.
+    pub fn data(&mut self, byte: u8) -> Result<()> {
         self.data.push(byte);
         match (self.command, &self.data[..]) {
             (COLUMNS | ROWS, &[a, b, c, d]) => {
@@ -71,18 +78,13 @@ impl Panel {
                 self.window[usize::from(self.command == ROWS)] = [first.into(), last.into()];
             }
             (WRITE_MEMORY, &[high, low]) => self.write([high, low])?,
-            (COLUMNS | ROWS | WRITE_MEMORY, _) => return Ok(None),
+            (COLUMNS | ROWS | WRITE_MEMORY, _) => return Ok(()),
             (MEMORY_ORDER, _) => ensure!(byte == 0, "the picture is turned, mirrored or BGR"),
             (PIXEL_FORMAT, _) => self.rgb565 = byte & 0b111 == 0b101,
             (command, _) => bail!("{command:#04x} takes no data"),
         }
         self.data.clear();
-        if self.written < PIXELS {
-            return Ok(None);
-        }
-        self.written = 0;
-        let pixels = self.pixels.iter_mut().filter_map(Option::take);
-        Ok(Some(pixels.flatten().collect()))
+        Ok(())
     }
 
     fn write(&mut self, color: [u8; 2]) -> Result<()> {
@@ -90,8 +92,7 @@ impl Panel {
         let width = right + 1 - left;
         let (x, y) = (left + self.cursor % width, top + self.cursor / width);
         ensure!(y <= bottom, "more pixels than the window holds");
-        let before = self.pixels[y * usize::from(SIDE) + x].replace(color);
-        ensure!(before.is_none(), "({x}, {y}) is written twice in a frame");
+        self.pixels[y * usize::from(SIDE) + x] = Some(color);
         self.cursor += 1;
         self.written += 1;
         Ok(())

@@ -2,14 +2,12 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use crate::flash::Firmware;
+use crate::flash::{Firmware, is_flash};
 
 /// One step in this many is noted. A prime does not keep step with a loop.
 const INTERVAL: u32 = 251;
 /// Functions that take less than this percentage are not listed.
-const LEAST: f64 = 1.0;
-/// An allowance for the stubs through which a function in RAM calls those in flash.
-const BRANCH_BYTES: u32 = 32;
+const LEAST: f64 = 2.0;
 
 #[derive(Clone, Copy, Default)]
 struct Cost {
@@ -60,30 +58,13 @@ impl Profile {
         }
     }
 
-    /// Linker script lines that pick the library's functions with the most cycles for their size,
-    /// up to `room` bytes. They give only a function's own name, so it may move between modules.
-    pub fn busy_code(&self, firmware: &Firmware, mut room: u32) -> String {
-        let mut functions = BTreeMap::<&str, (u64, u32)>::new();
-        for (&start, symbol) in &firmware.symbols {
-            let name = symbol.path.rsplit("::").next().unwrap_or_default();
-            if symbol.path.contains("embedded_raytracer::") && !name.contains(['{', '<', '>']) {
-                let costs = self.costs.range(Some(start)..Some(start + symbol.bytes));
-                let (cycles, bytes) = functions.entry(name).or_default();
-                *cycles += costs.map(|(_, it)| it.cycles - it.stalled).sum::<u64>();
-                *bytes += symbol.bytes + BRANCH_BYTES;
-            }
-        }
-        let mut functions = Vec::from_iter(functions);
-        functions.sort_by_key(|&(_, (cycles, bytes))| Reverse(1000 * cycles / u64::from(bytes)));
-
-        let mut script = String::from("/* Written by the emulator: see docs/boards.md. */\n");
-        for (name, (cycles, bytes)) in functions {
-            if self.percent(cycles) >= LEAST / 4.0 && bytes <= room {
-                room -= bytes;
-                script += &format!("*(.text._*embedded_raytracer*{}{name}17h*)\n", name.len());
-            }
-        }
-        script
+    /// The share of the time of both cores that goes to code in flash.
+    pub fn percent_in_flash(&self) -> f64 {
+        let costs = self
+            .costs
+            .iter()
+            .filter(|(address, _)| address.is_some_and(is_flash));
+        self.percent(costs.map(|(_, cost)| cost.cycles).sum())
     }
 
     fn percent(&self, cycles: u64) -> f64 {

@@ -1,6 +1,6 @@
-//! The demo on a Raspberry Pi Pico with a 240×240 ST7789 panel, in fixed point, on both cores.
+//! A demo on a Raspberry Pi Pico with a 240×240 ST7789 panel, in fixed point, on both cores.
 //!
-//! Three buffers go round: each core traces a block into one, while DMA sends the third.
+//! Three buffers go round: each core traces a strip into one, while DMA sends the third.
 //!
 //! | Panel     | Pico       | Pin |
 //! | --------- | ---------- | --- |
@@ -14,6 +14,7 @@
 //! | BLK, BL   | GP21       | 27  |
 //!
 //! Plug the Pico in with BOOTSEL held, then `cargo run --release` in this folder.
+//! That shows `balls`; add `--features demo/badge`, `demo/watch` or `demo/maze` for the others.
 
 #![no_std]
 #![no_main]
@@ -21,12 +22,8 @@
 mod clocks;
 mod panel;
 
-use core::ops::Range;
-
-use demo::{Demo, SIDE};
-use embedded_graphics::{prelude::*, primitives::Rectangle};
+use demo::{Areas, Chosen, Demo, Page, STRIP_BYTES};
 use embedded_hal::digital::PinState;
-use embedded_raytracer::Native;
 use panic_halt as _;
 use rp2040_hal::{
     Clock, Sio, Spi, Timer,
@@ -37,28 +34,24 @@ use rp2040_hal::{
 };
 use spin::{RwLock, mutex::SpinMutex};
 
-use panel::{BLOCK, BLOCK_BYTES, Buffer, Panel};
+use panel::{Buffer, Panel};
 
 /// The second-stage boot loader for the Pico's flash chip.
 #[unsafe(link_section = ".boot2")]
 #[used]
 static BOOT2: [u8; 256] = rp2040_boot2::BOOT_LOADER_W25Q080;
 
-const COLUMNS: u32 = SIDE as u32 / BLOCK.width;
-const BLOCKS: u32 = COLUMNS * (SIDE as u32 / BLOCK.height);
-
-/// Core 0 writes this between frames; during a frame both cores read it.
-static DEMO: RwLock<Demo<Native>> = RwLock::new(Demo::new());
-/// The numbers of the blocks of this frame that neither core has started.
-static WAITING: SpinMutex<Range<u32>> = SpinMutex::new(0..0);
-/// In words. The emulator checks that it is enough.
-static CORE1_STACK: Stack<1400> = Stack::new();
+/// Both cores read one of these while core 0 prepares the other.
+static PAGES: [RwLock<Page<Chosen>>; 2] = [const { RwLock::new(Page::BLANK) }; 2];
+/// The areas of this frame that neither core has started.
+static WAITING: SpinMutex<Areas> = SpinMutex::new(Areas::NONE);
+/// In words.
+static CORE1_STACK: Stack<{ Chosen::STACK_BYTES / 4 }> = Stack::new();
 
 #[rp2040_hal::entry]
 fn main() -> ! {
-    // `entry` turns these into references that nothing else can have.
-    static mut BUFFERS: [[u8; BLOCK_BYTES]; 3] = [[0; BLOCK_BYTES]; 3];
-    static mut NEXT: Demo<Native> = Demo::new();
+    // `entry` turns this into a reference that nothing else can have.
+    static mut BUFFERS: [[u8; STRIP_BYTES]; 3] = [[0; STRIP_BYTES]; 3];
     let [mut buffer0, mut buffer1, spare] = BUFFERS.each_mut();
 
     let mut chip = pac::Peripherals::take().unwrap();
@@ -105,43 +98,37 @@ fn main() -> ! {
             // SAFETY: each core has an end of the FIFO to itself, and nothing else is touched.
             let mut fifo = Sio::new(unsafe { pac::SIO::steal() }).fifo;
             loop {
-                fifo.read_blocking();
-                buffer1 = draw_blocks(panel, buffer1);
+                let shown = fifo.read_blocking() as usize;
+                buffer1 = draw_areas(&PAGES[shown].read(), panel, buffer1);
                 fifo.write_blocking(0);
             }
         })
         .unwrap();
 
-    NEXT.advance(timer.get_counter().ticks()).unwrap();
+    let prepare = |next: usize, page: &Page<Chosen>| {
+        let now = timer.get_counter().ticks();
+        PAGES[next].write().advance(page, now).unwrap();
+    };
+    let (mut shown, mut next) = (0, 1);
+    prepare(shown, &PAGES[next].read());
     loop {
-        publish(NEXT);
-        sio.fifo.write_blocking(0); // Start core 1.
-        // A frame begins with sky, which one core traces as fast as the bus can send it. So this is
-        // the time for the other to prepare the frame after.
-        NEXT.advance(timer.get_counter().ticks()).unwrap();
-        buffer0 = draw_blocks(panel, buffer0);
-        sio.fifo.read_blocking(); // Wait for core 1's last block.
+        let page = PAGES[shown].read();
+        *WAITING.lock() = page.areas();
+        sio.fifo.write_blocking(shown as u32); // Start core 1.
+        prepare(next, &page);
+        buffer0 = draw_areas(&page, panel, buffer0);
+        sio.fifo.read_blocking(); // Wait for core 1's last strip.
+        panel.lock().end_frame();
+        (shown, next) = (next, shown);
     }
 }
 
-/// Makes `next` the frame to draw. Not inlined, so that its copy leaves the stack before tracing.
+/// Traces and sends areas until the frame has none left. Gives back a buffer that is free.
 #[inline(never)]
-fn publish(next: &Demo<Native>) {
-    *DEMO.write() = next.clone();
-    *WAITING.lock() = 0..BLOCKS;
-}
-
-/// Traces and sends blocks until the frame has none left. Gives back a buffer that is free.
-fn draw_blocks(panel: &SpinMutex<Panel>, mut buffer: Buffer) -> Buffer {
-    let demo = DEMO.read();
+fn draw_areas(page: &Page<Chosen>, panel: &SpinMutex<Panel>, mut buffer: Buffer) -> Buffer {
     let next = || WAITING.lock().next();
-    while let Some(number) = next() {
-        let (x, y) = (
-            number % COLUMNS * BLOCK.width,
-            number / COLUMNS * BLOCK.height,
-        );
-        let area = Rectangle::new(Point::new(x as i32, y as i32), BLOCK);
-        demo.render(area, buffer).unwrap();
+    while let Some(area) = next() {
+        page.render(area, buffer).unwrap();
         buffer = panel.lock().show(area, buffer);
     }
     buffer

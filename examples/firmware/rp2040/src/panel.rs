@@ -2,7 +2,7 @@
 
 use core::convert::Infallible;
 
-use demo::SIDE;
+use demo::{SIDE, STRIP_BYTES};
 use embedded_graphics::{prelude::*, primitives::Rectangle};
 use embedded_hal::{
     delay::DelayNs,
@@ -17,7 +17,7 @@ use mipidsi::{
     options::ColorInversion,
 };
 use rp2040_hal::{
-    dma::{CH0, Channel, single_buffer},
+    dma::{CH0, Channel, ReadTarget, single_buffer},
     fugit::HertzU32,
     gpio::{FunctionSioOutput, FunctionSpi, Pin, PullDown, bank0},
     pac::SPI0,
@@ -30,11 +30,35 @@ pub const SPI_RATE: HertzU32 = HertzU32::kHz(62_500);
 /// chip-select pin need the clock to idle high.
 pub const SPI_MODE: Mode = MODE_3;
 
-/// What is sent at a time. Whole strips would take the RAM that the tracer's busiest code runs from.
-pub const BLOCK: Size = Size::new(80, 8);
-pub const BLOCK_BYTES: usize = 2 * (BLOCK.width * BLOCK.height) as usize;
-/// One block of big-endian RGB565.
-pub type Buffer = &'static mut [u8; BLOCK_BYTES];
+/// The panel's command to do nothing, which ends a write to its memory.
+const NOP: u8 = 0x00;
+
+/// Room for one strip of big-endian RGB565.
+pub type Buffer = &'static mut [u8; STRIP_BYTES];
+
+/// The start of a buffer, for DMA to send.
+struct Pixels {
+    buffer: Buffer,
+    bytes: usize,
+}
+
+// SAFETY: the address and the count lie within a buffer that is static and that this owns.
+unsafe impl ReadTarget for Pixels {
+    type ReceivedWord = u8;
+
+    fn rx_treq() -> Option<u8> {
+        None
+    }
+
+    fn rx_address_count(&self) -> (u32, u32) {
+        let used = &self.buffer[..self.bytes];
+        (used.as_ptr() as u32, used.len() as u32)
+    }
+
+    fn rx_increment(&self) -> bool {
+        true
+    }
+}
 
 type Output<Id> = Pin<Id, FunctionSioOutput, PullDown>;
 type SpiPin<Id> = Pin<Id, FunctionSpi, PullDown>;
@@ -43,7 +67,7 @@ type Spi = rp2040_hal::Spi<Enabled, SPI0, (SpiPin<bank0::Gpio19>, SpiPin<bank0::
 pub struct Panel(Display<Bus, ST7789, Output<bank0::Gpio20>>);
 
 impl Panel {
-    /// Resets the panel and turns it on. It keeps the `spare` buffer until the first block comes.
+    /// Resets the panel and turns it on. It keeps the `spare` buffer until the first strip comes.
     pub fn new(
         spi: Spi,
         dma: Channel<CH0>,
@@ -67,15 +91,24 @@ impl Panel {
         Self(display.unwrap())
     }
 
-    /// Starts to fill the block at `area` with `pixels`, and gives back the buffer of the block before.
-    pub fn show(&mut self, area: Rectangle, pixels: Buffer) -> Buffer {
+    /// Starts to fill `area` from `buffer`, and gives back the buffer that was sent before.
+    pub fn show(&mut self, area: Rectangle, buffer: Buffer) -> Buffer {
         // Filling with no colours opens the window.
         let Ok(()) = self.0.fill_contiguous(&area, []);
         // SAFETY: pixel data changes no setting that mipidsi keeps track of.
         let bus = unsafe { self.0.dcs() };
         let (dma, sent, spi) = bus.wait();
+        let bytes = 2 * (area.size.width * area.size.height) as usize;
+        let pixels = Pixels { buffer, bytes };
         bus.sending = Some(single_buffer::Config::new(dma, pixels, spi).start());
         sent
+    }
+
+    /// Ends the last write of a frame. The panel does not need this, but it marks the frames for a
+    /// logic analyser, and for the emulator.
+    pub fn end_frame(&mut self) {
+        // SAFETY: the command changes no setting.
+        let Ok(()) = unsafe { self.0.dcs() }.send_command(NOP, &[]);
     }
 }
 
@@ -84,7 +117,7 @@ impl Panel {
 /// A transfer owns its channel, its buffer and the port, so either `idle` or `sending` has them.
 struct Bus {
     idle: Option<(Channel<CH0>, Buffer, Spi)>,
-    sending: Option<single_buffer::Transfer<Channel<CH0>, Buffer, Spi>>,
+    sending: Option<single_buffer::Transfer<Channel<CH0>, Pixels, Spi>>,
     /// Low for a command, high for its data.
     command: Output<bank0::Gpio16>,
 }
@@ -93,6 +126,7 @@ impl Bus {
     /// Takes the parts, once any transfer has finished with them.
     fn wait(&mut self) -> (Channel<CH0>, Buffer, Spi) {
         let finished = self.sending.take().map(|transfer| transfer.wait());
+        let finished = finished.map(|(dma, pixels, spi)| (dma, pixels.buffer, spi));
         finished.or(self.idle.take()).unwrap()
     }
 

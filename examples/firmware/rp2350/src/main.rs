@@ -1,4 +1,4 @@
-//! The demo on a Raspberry Pi Pico 2 with a round GC9A01 panel, in `f32`, under embassy.
+//! A demo on a Raspberry Pi Pico 2 with a round GC9A01 panel, in `f32`, under embassy.
 //!
 //! Both cores trace strips into a small pool of buffers, while DMA sends the finished ones.
 //!
@@ -14,13 +14,14 @@
 //! | BL if any | GP21       | 27  |
 //!
 //! Plug the Pico 2 in with BOOTSEL held, then `cargo run --release` in this folder.
+//! That shows `balls`; add `--features demo/badge`, `demo/watch` or `demo/maze` for the others.
 
 #![no_std]
 #![no_main]
 
 use core::cell::RefCell;
 
-use demo::{Demo, SIDE, STRIP_BYTES, STRIPS};
+use demo::{Areas, Chosen, Page, SIDE, STRIP_BYTES};
 use embassy_rp::{
     bind_interrupts, dma,
     executor::{Executor, InterruptExecutor},
@@ -40,7 +41,6 @@ use embassy_sync::{
 use embassy_time::{Delay, Instant};
 use embedded_graphics::primitives::Rectangle;
 use embedded_hal_bus::spi::ExclusiveDevice;
-use embedded_raytracer::{Native, Strips};
 use lcd_async::{
     Builder,
     interface::SpiInterface,
@@ -61,13 +61,13 @@ type Bus = SpiInterface<
     Output<'static>,
 >;
 
-/// Core 0 writes this between frames; during a frame both cores read it.
-static DEMO: RwLock<AnyCore, Demo<Native>> = RwLock::new(Demo::new());
-/// The strips of this frame that neither core has started.
-static WAITING: CriticalSectionMutex<RefCell<Strips>> =
-    CriticalSectionMutex::new(RefCell::new(STRIPS));
-/// Tells core 1 that there is a new frame, and core 0 that core 1 has finished with it.
-static STARTED: Signal<AnyCore, ()> = Signal::new();
+/// Both cores read one of these while core 0 prepares the other.
+static PAGES: [RwLock<AnyCore, Page<Chosen>>; 2] = [const { RwLock::new(Page::BLANK) }; 2];
+/// The areas of this frame that neither core has started.
+static WAITING: CriticalSectionMutex<RefCell<Areas>> =
+    CriticalSectionMutex::new(RefCell::new(Areas::NONE));
+/// Tells core 1 which page to trace, and core 0 that core 1 has finished with it.
+static STARTED: Signal<AnyCore, usize> = Signal::new();
 static FINISHED: Signal<AnyCore, ()> = Signal::new();
 /// Buffers go round: from `EMPTY` to a core, to `TRACED`, to the panel, and back to `EMPTY`.
 static EMPTY: Channel<AnyCore, Buffer, BUFFERS> = Channel::new();
@@ -88,7 +88,7 @@ bind_interrupts!(struct Irqs {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    static CORE1_STACK: ConstStaticCell<Stack<16_384>> = ConstStaticCell::new(Stack::new());
+    static CORE1_STACK: ConstStaticCell<Stack<32_768>> = ConstStaticCell::new(Stack::new());
     static EXECUTORS: [StaticCell<Executor>; 2] = [const { StaticCell::new() }; 2];
 
     let chip = embassy_rp::init(Default::default());
@@ -117,35 +117,35 @@ fn main() -> ! {
     executor.run(|spawner| spawner.spawn(animate().unwrap()))
 }
 
-/// Core 0: prepares each frame, and traces it from the top.
+/// Core 0: prepares the next page, and then helps to trace this one.
 #[embassy_executor::task]
 async fn animate() {
-    loop {
+    for (shown, next) in [(0, 1), (1, 0)].into_iter().cycle() {
+        let page = PAGES[shown].read().await;
+        WAITING.lock(|areas| areas.replace(page.areas().round()));
+        STARTED.signal(shown);
         let now = Instant::now().as_micros();
-        DEMO.write().await.advance(now).unwrap();
-        WAITING.lock(|strips| strips.replace(STRIPS.round()));
-        STARTED.signal(());
-        trace_strips(Strips::next).await;
+        PAGES[next].write().await.advance(&page, now).unwrap();
+        trace_areas(&page).await;
         FINISHED.wait().await;
     }
 }
 
-/// Core 1: traces each frame from the bottom.
+/// Core 1: traces each page.
 #[embassy_executor::task]
 async fn help() {
     loop {
-        STARTED.wait().await;
-        trace_strips(Strips::next_back).await;
+        let shown = STARTED.wait().await;
+        trace_areas(&*PAGES[shown].read().await).await;
         FINISHED.signal(());
     }
 }
 
-/// Traces the strips that `take` picks, until the frame has none left.
-async fn trace_strips(take: fn(&mut Strips) -> Option<Rectangle>) {
-    let demo = DEMO.read().await;
-    while let Some(area) = WAITING.lock(|strips| take(&mut strips.borrow_mut())) {
+/// Traces areas until the frame has none left.
+async fn trace_areas(page: &Page<Chosen>) {
+    while let Some(area) = WAITING.lock(|areas| areas.borrow_mut().next()) {
         let buffer = EMPTY.receive().await;
-        demo.render(area, buffer).unwrap();
+        page.render(area, buffer).unwrap();
         TRACED.send((area, buffer)).await;
     }
 }
