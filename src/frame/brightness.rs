@@ -96,9 +96,10 @@ impl<N: Number> Brightness<N> {
         if !N::FIXED_POINT {
             return (0, N::Real::power_of_two(60));
         }
-        let spare = N::Level::LIMIT.cast::<N::Real>() / self.response - self.steady;
+        // A tenth is left for the rounding of the fall-off.
+        let spare = (0.9 * N::Level::LIMIT).cast::<N::Real>() / self.response - self.steady;
         let gain = if lights > 8 && self.falling == 0 {
-            (5 - self.steady.octave()).clamp(0, 8)
+            (5 - (self.steady * self.response).octave()).clamp(0, 8)
         } else {
             0
         };

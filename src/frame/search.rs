@@ -78,7 +78,15 @@ fn may_meet<N: Number>(bounds: &Sphere<N>, ray: &Ray<N>, near: N) -> bool {
 impl<'f, N: Number> Hit<'f, N> {
     #[inline(never)]
     pub fn hides(&self, other: &Self) -> bool {
-        let slack = self.object.instance.slack + other.object.instance.slack;
+        // On a mesh's grid a ray drifts from its line, the more the further it goes.
+        let slack = |Hit { object, crossing }: &Self| match object.instance.kind {
+            Kind::Mesh => {
+                let way = crossing.distance.abs().min(object.instance.bounds.radius);
+                object.instance.slack + way.halved(13)
+            }
+            _ => object.instance.slack,
+        };
+        let slack = slack(self) + slack(other);
         self.crossing.shows_before(&other.crossing, slack, || {
             self.object.outranks(other.object)
         })

@@ -65,6 +65,7 @@ impl<'f, N: Number> Frame<'f, N> {
             self.setting.ambient,
             if PLAIN { bsdf.emit } else { surface.emitted() },
         );
+        let mut glints = Rgb::BLACK;
         for (index, light) in self.lights.iter().enumerate() {
             let is_blocked = shadows.blocked & 1 != 0;
             shadows.blocked >>= 1;
@@ -78,10 +79,12 @@ impl<'f, N: Number> Frame<'f, N> {
             }
             let mut glint = None;
             if bsdf.is_shiny {
+                // A lamp that lies in the surface gives it no highlight.
+                let is_above = || distance * cosine > surface.object.instance.slack.times(2);
                 let cosine = mirrored.dot(direction);
                 let short = bsdf.highlight.cutoff - cosine;
                 trail.from_highlight = trail.from_highlight.min(short);
-                glint = short.is_negative().then_some(cosine);
+                glint = (short.is_negative() && is_above()).then_some(cosine);
             }
             if !bsdf.is_diffuse && glint.is_none() {
                 continue;
@@ -109,8 +112,11 @@ impl<'f, N: Number> Frame<'f, N> {
             trail.note(2 * index as u32 + 1 + u32::from(!PLAIN && glint.is_some()));
             irradiance += color * N::level(cosine);
             if let Some(cosine) = glint {
-                shown += self.dimmed(color) * bsdf.highlight.at(cosine);
+                glints += color * bsdf.highlight.at(cosine);
             }
+        }
+        if bsdf.is_shiny {
+            shown += self.dimmed(glints);
         }
         if bsdf.is_diffuse {
             shown += surface.albedo * self.dimmed(irradiance);

@@ -92,17 +92,18 @@ impl<'f, N: Number> Frame<'f, N> {
             bounces: setting.image.bounces + 1,
         };
         let mut goes_on = path.scatter(first, waiting, &mut forks);
+        let mut wanted = Wanted::Closest;
         loop {
             if !goes_on {
                 let Some(next) = waiting.pop() else { return };
                 path = next;
             }
-            let mut query = Query::from_surface(
-                path.ray,
-                path.from.object.instance.slack,
-                N::ENDLESS,
-                path.wanted,
-            );
+            // A ray that a mirror under a glass sends back is still within that glass.
+            if path.wanted == Wanted::ClosestBeyond {
+                wanted = path.wanted;
+            }
+            let slack = path.from.object.instance.slack;
+            let mut query = Query::from_surface(path.ray, slack, N::ENDLESS, wanted);
             let hit = if path.bounces > 0 {
                 self.hit(&mut query, Some(path.from), setting.everything)
             } else {
@@ -115,12 +116,8 @@ impl<'f, N: Number> Frame<'f, N> {
             };
             let mut look = None;
             let surface = self.surface(&path.ray, hit, &mut look);
-            trail.note(
-                (hit.object.index << 12)
-                    + (hit.crossing.part << 18)
-                    + (surface.cell & trail.cells)
-                    + 1,
-            );
+            let face = (hit.object.index << 12).wrapping_add(hit.crossing.part << 18) | 1;
+            trail.note(face.wrapping_add(surface.cell & trail.cells));
             let mirrored = if surface.bsdf.is_shiny {
                 surface.mirrored(path.ray.direction)
             } else {

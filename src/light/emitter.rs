@@ -5,8 +5,8 @@ use crate::error::Fault;
 use crate::math::{Homogeneous, Level, Number, Ray, Real, Rgb, Scalar, Space, Unit, Vector};
 use crate::ray::Beam;
 
-/// A spotlight's cosines are held as lengths, with this many units standing for 1.
-const COSINE_UNITS: i32 = 1 << 20;
+/// The radius of the circle on which the chords of a cone are measured.
+const CHORD_UNITS: i32 = 1 << 24;
 
 /// A light, ready for shading.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,8 +22,8 @@ pub struct Emitter<N: Number> {
     position: Vector<N>,
     /// Towards a distant light, or against a spotlight's beam.
     axis: Vector<N::Unit>,
-    /// The cosine at which a spotlight begins, and how much more it takes to reach full strength.
-    cone: Option<(N::Unit, N)>,
+    /// The chords of a spotlight's inner and outer angle.
+    cone: Option<[N; 2]>,
     /// An eighth of the distance at which a light that falls off has its `color`, and the least
     /// distance that counts.
     falloff: Option<[N; 2]>,
@@ -77,22 +77,20 @@ impl<N: Number> Emitter<N> {
                 let strength = light.color.largest().cast::<N::Real>();
                 if light.falloff && strength.is_positive() {
                     let reach = strength.sqrt() * space.scale * shrink;
-                    let nearest = (self.radius * shrink).max(reach / most.sqrt());
+                    let nearest = (self.radius * shrink).max(reach / most.sqrt()) + N::Real::ONE;
+                    // If all of the scene is nearer than that, only the ratio of the two matters.
+                    let fit = N::Real::power_of_two((27 - nearest.octave()).min(0));
                     self.falloff = Some(
-                        [reach.halved(3), nearest].map(|length| length.cast::<N>().confined()),
+                        [reach.halved(3), nearest]
+                            .map(|length| (length * fit).cast::<N>().confined()),
                     );
                     gain = gain / strength;
                 }
                 if let Some(spot) = &light.spot {
-                    let [inner, outer] = spot.cosines.map(Scalar::cast::<N::Real>);
+                    let length = |chord: f32| chord.cast::<N::Real>().times(CHORD_UNITS).cast();
+                    let [inner, outer]: [N; 2] = spot.chords.map(length);
                     self.axis = (-spot.direction.cast::<N::Real>().normalized().0).cast();
-                    self.cone = Some((
-                        outer.cast(),
-                        (inner - outer)
-                            .times(COSINE_UNITS)
-                            .cast::<N>()
-                            .max(N::from_i32(1)),
-                    ));
+                    self.cone = Some([inner, outer.max(inner + N::from_i32(4))]);
                 }
             }
         }
@@ -132,12 +130,14 @@ impl<N: Number> Emitter<N> {
         if let Some([reach, nearest]) = self.falloff {
             amplitude = N::level(reach.share_of(distance.max(nearest)).times(8));
         }
-        if let Some((outer, fade)) = self.cone {
-            let within = N::from_i32(COSINE_UNITS)
-                * (self.axis.dot(direction) - outer)
-                    .max(Scalar::ZERO)
-                    .min(Unit::ONE);
-            amplitude = amplitude * N::level(within.min(fade).share_of(fade));
+        if let Some([inner, outer]) = self.cone {
+            // A cosine is 1 - chord² / 2, so this is (outer² - chord²) / (outer² - inner²).
+            let radius = N::from_i32(CHORD_UNITS);
+            let gap = self.axis.with_length(radius) - direction.with_length(radius);
+            let chord = N::normalize(gap).1.max(inner).min(outer);
+            let half = (outer - chord).share_of(outer - inner)
+                * (outer + chord).share_of((outer + inner).times(2));
+            amplitude = amplitude * N::level(half.times(2));
         }
         amplitude * amplitude
     }
@@ -185,7 +185,7 @@ impl Light {
         };
         if let Some(spot) = &self.spot {
             Fault::direction(&spot.direction.cast::<R>(), "spot direction")?;
-            Fault::number::<R>(spot.cosines[0], "").or(Err(Fault::SpotAngles))?;
+            Fault::number::<R>(spot.chords[0], "").or(Err(Fault::SpotAngles))?;
         }
         Ok((!self.falloff).then_some(strength))
     }

@@ -35,8 +35,9 @@ pub(crate) enum Whence {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Spot {
     direction: Vec3,
-    /// Of the inner and the outer half angle. They are NaN if those are not in order.
-    cosines: [f32; 2],
+    /// The chords of the inner and the outer half angle on a unit circle, which keep their bits in a
+    /// narrow cone where cosines would not. They are NaN if the angles are not in order.
+    chords: [f32; 2],
 }
 
 impl Light {
@@ -78,12 +79,12 @@ impl Light {
     /// `inner` degrees from that, and fades out by `outer`, as in glTF.
     pub const fn with_spot(mut self, direction: Vec3, inner: f32, outer: f32) -> Self {
         let is_in_order = 0.0 <= inner && inner <= outer && outer <= 180.0;
-        let cosines = if is_in_order {
-            [sin_cos(inner).1, sin_cos(outer).1]
+        let chords = if is_in_order {
+            [2.0 * sin_cos(inner / 2.0).0, 2.0 * sin_cos(outer / 2.0).0]
         } else {
             [f32::NAN; 2]
         };
-        self.spot = Some(Spot { direction, cosines });
+        self.spot = Some(Spot { direction, chords });
         self
     }
 

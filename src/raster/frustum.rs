@@ -71,7 +71,9 @@ impl Wall {
     fn new<R: Real>(plane: &Plane<R>, octaves: i32) -> Self {
         // Twelve bits keep the sum of six products in range.
         let places = 11 - plane.normal.max_abs().octave().max(-100);
-        let normal = plane.normal.map(|c| c.to_steps(places));
+        let normal = plane
+            .normal
+            .map(|c| c.to_steps(places).clamp(-1 << 12, 1 << 12));
         Self {
             normal,
             size: normal.map(i32::abs),

@@ -122,10 +122,9 @@ impl<'f, N: Number> Packer<'_, '_, 'f, N> {
         );
         // The margin does not depend on which points share a packet.
         let bounds = &object.instance.bounds;
-        (self.packet.open, self.packet.margin) = (
-            all,
-            rounding(bounds.center) + object.instance.slack + bounds.radius.halved(N::PRECISION),
-        );
+        let error = |center, radius: N| rounding(center) + radius.halved(N::PRECISION);
+        let own_error = error(bounds.center, bounds.radius);
+        (self.packet.open, self.packet.margin) = (all, own_error + object.instance.slack);
         let (center, radius) = self.packet.ball();
         self.view.page.frame.objects_along(
             &self.light.beam(center, radius),
@@ -135,6 +134,10 @@ impl<'f, N: Number> Packer<'_, '_, 'f, N> {
                     && self.blockers.has(blocker)
                     && (self.wants == Wants::All || blocker.instance.kind == Kind::Mesh)
                 {
+                    // It matters only near both, and the ground may reach far beyond the blocker.
+                    let near = &blocker.instance.bounds;
+                    self.packet.margin =
+                        own_error.min(error(near.center, near.radius)) + object.instance.slack;
                     let sides = self.blockers.sides(blocker);
                     if blocker
                         .primitive

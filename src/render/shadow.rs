@@ -450,10 +450,12 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             }
             probe.near |= u32::from(before.is_some()) << bit;
             if is_lit && (!is_own || blocker.may_return(surface.side)) {
-                query.leaving = (is_own
-                    && !(occluder.is_sphere && blocker.instance.kind == Kind::Group))
-                    .then_some((surface.part, surface.side));
-                let crossing = match occluder.is_sphere {
+                // Another member of a group is not what the ray leaves.
+                let is_left = is_own
+                    && (surface.side == Side::Inside
+                        || !(occluder.is_sphere && blocker.instance.kind == Kind::Group));
+                query.leaving = is_left.then_some((surface.part, surface.side));
+                let crossing = match occluder.is_sphere && !is_left {
                     true => hit_sphere(&occluder.bounds, blocker.instance.slack, &query),
                     false => blocker.hit(occluder.node, &query),
                 };

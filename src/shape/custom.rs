@@ -208,7 +208,7 @@ impl<N: Number, S: CubeShape> Primitive<N> for S {
         if exit.distance <= query.near || entry.distance >= query.far {
             return None;
         }
-        let half = (exit.distance - entry.distance).halved(1);
+        let half = exit.distance.halved(1) - entry.distance.halved(1);
         let middle = entry.distance + half;
         let chord = Chord {
             middle: shares(instance, ray.at(middle)),

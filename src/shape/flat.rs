@@ -224,7 +224,12 @@ impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
 
     fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>) {
         let (view, normal) = (&raster.view, instance.normals[2].cast::<N::Real>());
-        let height = normal.dot(view.eye.seen_from(&instance.to_world.origin));
+        let way = view.eye.seen_from(&instance.to_world.origin);
+        let mut height = normal.dot(way);
+        if N::FIXED_POINT && !instance.is_upright && height.abs() < way.max_abs().halved(12) {
+            // That normal is too coarse to tell whether the eye is on the plane.
+            height = instance.to_world.layers(2).0.dot(way);
+        }
         // It is not seen from its own plane, and casts no shadow on that.
         let depth = &view.rows[3];
         let rise = depth.normal.x.abs() + depth.normal.y.abs();

@@ -69,7 +69,11 @@ impl<R: Real> CheckerLines<R> {
         let mut coordinates = [weight; 3];
         for (line, plane) in coordinates.iter_mut().zip(&mapping.coordinates) {
             let mut plane = plane.scale(R::power_of_two(1));
-            plane.offset = plane.at(offset);
+            // Only a face that lies along the layers needs that. On others it would shift the edges.
+            let lift = plane.normal.dot(*offset);
+            if R::cross(&plane.normal, offset).max_abs() < lift.abs().halved(6) {
+                plane.offset = plane.offset + lift;
+            }
             line.0 = Vector::new(across, down, middle).map(|point| plane.at_homogeneous(point));
         }
         Self {

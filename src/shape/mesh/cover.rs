@@ -54,8 +54,8 @@ impl Eye {
     pub fn new<R: Real>(own: &Homogeneous<R>) -> Self {
         let places = 13 - own.xyz.max_abs().octave().max(own.w.octave());
         Self {
-            xyz: own.xyz.map(|c| c.to_steps(places)),
-            w: own.w.to_steps(places),
+            xyz: own.xyz.map(|c| c.to_steps(places).clamp(-1 << 14, 1 << 14)),
+            w: own.w.to_steps(places).clamp(0, 1 << 14),
         }
     }
 
