@@ -74,7 +74,7 @@ const FEATURES: &[Feature] = &[
         is_used: |scene| scene.image.samples > 1,
     },
     Feature {
-        path: "render::outline::",
+        path: "render::outline::draw",
         is_used: |scene| scene.image.outline.is_some(),
     },
     Feature {
