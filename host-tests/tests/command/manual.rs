@@ -109,8 +109,12 @@ fn supply_named_files(sandbox: &Sandbox, scene: &str) {
     let name = |file: &Path| file.to_str().unwrap().to_owned();
     for object in &scene.objects {
         if let Shape::Mesh { file, .. } = &object.shape {
-            let is_stl = name(file).ends_with(".stl");
-            sandbox.write(&name(file), if is_stl { TRIANGLE_STL } else { SQUARE_OBJ });
+            let contents = match file.extension().and_then(|extension| extension.to_str()) {
+                Some("glb") => crate::models::walking_glb(),
+                Some("stl") => TRIANGLE_STL.into(),
+                _ => SQUARE_OBJ.into(),
+            };
+            sandbox.write(&name(file), contents);
         }
         if let Some(file) = &scene.material_of(object).unwrap().texture {
             sandbox.write(&name(file), sandbox.read("texture.png"));
