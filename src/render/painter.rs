@@ -1,6 +1,6 @@
 //! Handing the colours of a row to the sink: one by one, as a fill, or as a ramp between two.
 
-use super::pipeline::{Page, Quality};
+use super::pipeline::Page;
 use crate::frame::Frame;
 use crate::math::{Level, Number, Rgb};
 use crate::pixel::{Linear, Sink};
@@ -64,11 +64,7 @@ impl<'s> Painter<'s> {
     pub fn new<N: Number>(page: &Page<'_, '_, N>, wanted: Run, sink: &'s mut dyn Sink) -> Self {
         let (transfer, hold) = (
             page.frame.setting.image.transfer,
-            match (sink.is_coarse(), page.quality) {
-                (false, _) => 3,
-                (true, Quality::Exact) => 10,
-                (true, Quality::Draft) => 14,
-            },
+            if sink.is_coarse() { 8 } else { 3 },
         );
         Self {
             pending: Run::new(0, 0),

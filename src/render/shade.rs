@@ -209,6 +209,8 @@ fn sample<N: Number, const FORMS: u8>(lighting: &Lighting<'_, '_, N>, sample: &m
     if bsdf.is_shiny {
         sample.from_highlight = short(trail.from_highlight).max(0);
     }
+    // No colour is guessed across the edge of a chequer.
+    trail.key ^= surface.cell;
     if !bsdf.scatters {
     } else if let Some(seen) = frame.mirrored_background(&surface, mirrored) {
         light += seen;

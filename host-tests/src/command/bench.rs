@@ -116,7 +116,7 @@ impl Bench {
                 functions,
             })? + "\n"
         } else {
-            let pixels = stage.scene().image.pixel_count() as u64;
+            let pixels = stage.scene().image.pixel_count();
             let estimate = estimate.map(|estimate| format!("{estimate}\n"));
             let table = shown.map(|profile| format!("\n{}", profile.table(pixels)));
             format!(

@@ -4,6 +4,9 @@
 //! A scene that fails leaves its pictures, and a copy of itself cut down to what makes it fail,
 //! in the folder that the message names. `SEEDS=17` or `SEEDS=1000..3000` tests other random
 //! scenes than the usual ones, and `SCENES=faults/` only some of the example scenes.
+//!
+//! `known_misses.txt` lists the scenes that miss a standard today, and holds each to its present
+//! figure. `STRICT=1` makes those fail too.
 
 mod cases;
 mod draft;

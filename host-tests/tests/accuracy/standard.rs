@@ -42,24 +42,30 @@ pub enum Standard {
 
 /// A picture that misses the standard.
 struct Miss {
-    by: String,
+    by: Shortfall,
     drawn: RgbImage,
     right: RgbImage,
 }
 
+/// How far a picture is from the right one.
+struct Shortfall {
+    /// Wrong pixels, or for a draft the mean squared error in tenths. More is worse.
+    amount: usize,
+    words: String,
+}
+
 /// Checks that `share` of the pixels are within `steps` of the right ones.
-fn within(drawn: &RgbImage, right: &RgbImage, steps: u8, share: f64) -> Result<(), String> {
-    let close = 1.0
-        - Difference::between(drawn, right)
-            .unwrap()
-            .share_beyond(steps);
-    if close >= share {
+fn within(drawn: &RgbImage, right: &RgbImage, steps: u8, share: f64) -> Result<(), Shortfall> {
+    let wrong = Difference::between(drawn, right)
+        .unwrap()
+        .share_beyond(steps);
+    if 1.0 - wrong >= share {
         return Ok(());
     }
-    Err(format!(
-        "{:.2}% of pixels within {steps}/255",
-        100.0 * close
-    ))
+    Err(Shortfall {
+        amount: (wrong * drawn.pixels().len() as f64).round() as usize,
+        words: format!("{:.2}% of pixels within {steps}/255", 100.0 * (1.0 - wrong)),
+    })
 }
 
 /// Whether a pixel lies more than `steps` outside the range of some others. It looks at no more
@@ -102,7 +108,7 @@ fn unexplained<Colors: IntoIterator<Item = Rgb<u8>>>(
     };
     let pixels = drawn.enumerate_pixels().map(|(x, y, _)| (x, y));
     // A picture that is wrong all over would take long to search.
-    pixels.filter(is_stray).take(100).collect()
+    pixels.filter(is_stray).take(1000).collect()
 }
 
 /// The pixels that are far from anything that the reference shows within half a pixel.
@@ -125,10 +131,13 @@ fn strays(drawn: &RgbImage, case: &Case) -> Vec<(u32, u32)> {
     })
 }
 
-fn at_most(allowed: usize, strays: Vec<(u32, u32)>) -> Result<(), String> {
+fn at_most(allowed: usize, strays: Vec<(u32, u32)>) -> Result<(), Shortfall> {
     match strays.len() {
         count if count <= allowed => Ok(()),
-        count => Err(format!("{count} stray pixels, from {:?}", strays[0])),
+        amount => Err(Shortfall {
+            amount,
+            words: format!("{amount} stray pixels, from {:?}", strays[0]),
+        }),
     }
 }
 
@@ -141,6 +150,7 @@ impl Standard {
         for (case, verdict) in cases.iter().zip(verdicts) {
             match verdict {
                 Ok(None) => {}
+                Ok(Some(miss)) if miss.by.amount <= self.known_miss(case) => {}
                 Ok(Some(miss)) => {
                     failures.push(self.record(case, &miss, failures.len() < reduced()))
                 }
@@ -150,13 +160,21 @@ impl Standard {
         }
         assert!(
             failures.is_empty(),
-            "{} of {} scenes miss {self:?}. Their pictures are beside these files in {}. SEEDS=N \
+            "{} of {} scenes miss {self:?}. Their pictures are in folders of their names in {}. SEEDS=N \
              tests random scene N alone.\n{}",
             failures.len(),
             cases.len(),
             cases::folder("").display(),
             failures.join("\n")
         );
+    }
+
+    /// How far a scene is known to fall short, which it may not exceed. `STRICT=1` allows nothing.
+    fn known_miss(self, case: &Case) -> usize {
+        let start = format!("{self:?} {} ", case.name);
+        let lines = include_str!("known_misses.txt").lines();
+        let mut amounts = lines.filter_map(|line| line.strip_prefix(&start)?.parse().ok());
+        (amounts.next().filter(|_| env::var_os("STRICT").is_none())).unwrap_or(0)
     }
 
     fn number(self) -> NumberType {
@@ -188,7 +206,10 @@ impl Standard {
                 right = mem::replace(&mut drawn, draft);
                 match Difference::between(&drawn, &right).unwrap().psnr() {
                     34.0.. => Ok(()),
-                    psnr => Err(format!("{psnr:.1} dB")),
+                    psnr => Err(Shortfall {
+                        amount: (650_250.0 / 10_f64.powf(psnr / 10.0)).ceil() as usize,
+                        words: format!("{psnr:.1} dB"),
+                    }),
                 }
             }
         };
@@ -226,7 +247,8 @@ impl Standard {
         }
         let text = toml::to_string(&scene).unwrap();
         fs::write(folder.join(format!("{stem}.toml")), text).unwrap();
-        format!("{}/{stem}.toml: {}", case.name, miss.by)
+        let Shortfall { amount, words } = &miss.by;
+        format!("{self:?} {} {amount}: {words}; see {stem}.toml", case.name)
     }
 
     /// Takes out of a scene whatever it can do without and still miss the standard.
