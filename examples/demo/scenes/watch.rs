@@ -39,7 +39,11 @@ pub const MATERIAL_GOLD: Material<N> = Material::matte(Color::hex(0xd8a038));
 
 /// The objects.
 pub static OBJECTS: [Object<N>; 19] = [
-    Object::cuboid(Point3::new(-0.008, -0.14, 0.05), Point3::new(0.008, 0.68, 0.056))
+    Object::quad(
+        Point3::new(-0.008, 0.0, 0.05),
+        Vec3::new(0.016, 0.0, 0.0),
+        Vec3::new(0.0, 0.69, 0.0),
+    )
         .with_material(MATERIAL_RED),
     Object::cuboid(Point3::new(-0.021, -0.1, 0.036), Point3::new(0.021, 0.66, 0.044))
         .with_material(MATERIAL_NAVY),

@@ -12,7 +12,7 @@ use crate::{
 /// The emulator has no boot ROM, so the run starts where the second-stage boot loader would end.
 const VECTOR_TABLE_OFFSET: u32 = 0x100;
 /// A firmware that shows nothing for this many cycles has panicked or hung.
-const PATIENCE: u64 = 1_500_000_000;
+const PATIENCE: u64 = 500_000_000;
 /// The cycles between looks at a sleeping core.
 const NAP: u64 = 16;
 

@@ -48,7 +48,7 @@ struct Rate {
 
 const BALLS: Rate = Rate {
     target: 12.0,
-    recorded: 7.6,
+    recorded: 7.5,
 };
 const BADGE: Rate = Rate {
     target: 25.0,
@@ -56,7 +56,7 @@ const BADGE: Rate = Rate {
 };
 const WATCH: Rate = Rate {
     target: 25.0,
-    recorded: 23.9,
+    recorded: 25.7,
 };
 const MAZE: Rate = Rate {
     target: 25.0,
