@@ -6,7 +6,7 @@ pub(crate) use emitter::Emitter;
 
 use crate::math::{Color, Point3, Vec3, sin_cos};
 
-/// A light that casts shadows. Its colour is also its strength, and may exceed 1.
+/// A point or a distant light. Its colour is also its strength, and may exceed 1.
 ///
 /// ```
 /// # use embedded_raytracer::{Color, Light, Vec3};

@@ -17,7 +17,7 @@ use crate::frame::{Placed, Set};
 use crate::light::Emitter;
 use crate::math::{Number, Real, Scalar, Side, Vector};
 use crate::raster::{Coverage, Run, Sides, Target, View, Window};
-use crate::ray::{Beam, Wanted};
+use crate::ray::{Beam, Wanted, rounding};
 use crate::shape::{Form, Kind, Occluder, hit_sphere};
 
 /// Spans have a bit for this many lights. Any further ones cast a shadow ray from each sample.
@@ -355,7 +355,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         let half = (last - first).map(|c| c.halved(1));
         (
             first + half,
-            N::normalize(half).1 + crate::ray::rounding(first).times(8),
+            N::normalize(half).1 + rounding(first).times(8),
         )
     }
 

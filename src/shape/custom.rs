@@ -3,7 +3,7 @@
 use super::cuboid::draw_faces;
 use super::{Fit, Instance, Kind, Look, Primitive, Shape};
 use crate::error::Fault;
-use crate::math::{Affine, FINE, Number, Scalar, Transform, Unit, Vector};
+use crate::math::{Affine, FINE, Number, Real, Rgb, Scalar, Side, Transform, Unit, Vector};
 use crate::raster::{Raster, Sides};
 use crate::ray::{Crossing, Query};
 
@@ -190,7 +190,7 @@ impl<N: Number, S: CubeShape> Shape<N> for S {
         Ok(Fit {
             is_constant: S::CONSTANT,
             // A chord is good to a few bits fewer than a point.
-            error: crate::math::Real::power_of_two(1 - N::PRECISION as i32),
+            error: Real::power_of_two(1 - N::PRECISION as i32),
             ..Fit::new(
                 self,
                 if S::CONVEX { Kind::Convex } else { Kind::Any },
@@ -224,7 +224,7 @@ impl<N: Number, S: CubeShape> Primitive<N> for S {
         };
         self.crossings::<N>(&chord, &mut found);
         let (distance, part) = found.nearest?;
-        let mut look = Look::new(crate::math::Rgb::BLACK);
+        let mut look = Look::new(Rgb::BLACK);
         self.look(instance, part, query.ray.at(distance), &mut look);
         let cosine = look.normal.dot(query.ray.direction);
         query.admit(
@@ -232,7 +232,7 @@ impl<N: Number, S: CubeShape> Primitive<N> for S {
                 distance,
                 part,
                 cosine: cosine.abs(),
-                side: crate::math::Side::met_at(cosine),
+                side: Side::met_at(cosine),
             },
             instance.slack,
         )
