@@ -103,8 +103,10 @@ impl Arguments {
         runs.retain(|run| {
             (self.words.is_empty() || self.words.iter().any(|word| run.label.contains(word)))
                 && (self.core.is_empty() || self.core.contains(&run.job.core))
-                && (self.all || !run.is_extra)
-                && (!self.exact || run.label == run.scene)
+                && match self.exact {
+                    true => run.label == run.scene,
+                    false => self.all || !run.is_extra,
+                }
         });
         if self.siblings.is_some() {
             for run in &mut runs {

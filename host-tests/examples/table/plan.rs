@@ -130,6 +130,7 @@ impl Benchmark {
             peers: [self.peer, self.strip_peer].map(|peer| pick(peer).filter(|_| is_arm)),
             flash_limit: pick(self.flash_kib).map(|kib| kib * KIB),
             ram_limit: exact_ram,
+            is_extra: !is_arm && self.flash_kib.is_none(),
             ..plain.clone()
         };
         let draft = plain.clone().with("draft", |run| {
@@ -144,7 +145,7 @@ impl Benchmark {
         if self.antialiased {
             let smooth = plain.with("2x2 samples", |run| {
                 run.adjust = |image| image.samples = 2;
-                run.is_extra = !is_arm;
+                run.is_extra = core != Core::M4f;
             });
             runs.push(smooth.within_percent(200.0));
         }
