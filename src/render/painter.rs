@@ -62,10 +62,10 @@ static RECIPROCALS: [u16; 65] = {
 impl<'s> Painter<'s> {
     #[inline(always)]
     pub fn new<N: Number>(page: &Page<'_, '_, N>, wanted: Run, sink: &'s mut dyn Sink) -> Self {
-        let (transfer, hold) = (
-            page.frame.setting.image.transfer,
-            if sink.is_coarse() { 8 } else { 3 },
-        );
+        let transfer = page.frame.setting.image.transfer;
+        // Linear light is cut to its top bits, which alone may cost nearly a whole code.
+        let is_coarse = sink.is_coarse() && transfer == Transfer::Srgb;
+        let hold = if is_coarse { 8 } else { 3 };
         Self {
             pending: Run::new(0, 0),
             y: 0,
