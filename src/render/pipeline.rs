@@ -133,8 +133,8 @@ impl<'f, N: Number> Frame<'f, N> {
                     true => apart(|| {
                         page.paint(
                             &wanted,
-                            &mut Vec::<_, 440>::new(),
-                            &mut Vec::<_, 156>::new(),
+                            &mut Vec::<_, 416>::new(),
+                            &mut Vec::<_, 146>::new(),
                             sink,
                         )
                     }),
