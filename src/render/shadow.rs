@@ -234,20 +234,25 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                 return;
             }
             if blocker.instance.kind == Kind::Mesh {
- self.wants = Wants::Meshes;
- return;
-}
- blocker.primitive.occluders(&blocker.instance, beam, &mut |occluder| {
-                // A member of a group does not shade itself.
-                if matches!(&self.view.whole.form, Form::Sphere(own) if blocker.index == self.face.object && own.center == occluder.bounds.center) {
-                    return;
-                }
-                if batch.is_full() {
-                    self.cast_rays(&batch, columns);
-                    batch.clear();
-                }
-                let _ = batch.push((blocker, occluder));
-            });
+                self.wants = Wants::Meshes;
+                return;
+            }
+            blocker
+                .primitive
+                .occluders(&blocker.instance, beam, &mut |occluder| {
+                    // A member of a group does not shade itself.
+                    if let Form::Sphere(own) = &self.view.whole.form
+                        && blocker.index == self.face.object
+                        && own.center == occluder.bounds.center
+                    {
+                        return;
+                    }
+                    if batch.is_full() {
+                        self.cast_rays(&batch, columns);
+                        batch.clear();
+                    }
+                    let _ = batch.push((blocker, occluder));
+                });
         });
         if !batch.is_empty() {
             self.cast_rays(&batch, columns);
