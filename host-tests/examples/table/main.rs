@@ -50,7 +50,7 @@ struct Arguments {
     /// Measures only the plain exact frame of each scene
     #[arg(long, conflicts_with = "all")]
     exact: bool,
-    /// Also measures the variations that CI leaves out
+    /// Also measures the runs that CI leaves out
     #[arg(long)]
     all: bool,
     /// Measures the scenes of the same names in this folder, against targets that are 30% higher
@@ -105,7 +105,7 @@ impl Arguments {
                 && (self.core.is_empty() || self.core.contains(&run.job.core))
                 && match self.exact {
                     true => run.label == run.scene,
-                    false => self.all || !run.is_extra,
+                    false => self.all || !self.words.is_empty() || !run.is_extra(),
                 }
         });
         if self.siblings.is_some() {
@@ -196,7 +196,7 @@ impl Row<'_> {
     fn growth(&self, baseline: Option<&Figures>) -> Vec<String> {
         let Some(baseline) = baseline else {
             let advice = "it is not in the baseline; add it with --save";
-            return Vec::from_iter((!self.run.is_extra).then(|| advice.into()));
+            return Vec::from_iter((!self.run.is_extra()).then(|| advice.into()));
         };
         let targets = [
             ("instructions per pixel", self.run.target),

@@ -37,8 +37,6 @@ pub struct Run {
     pub job: Job,
     /// Changes the scene's own settings.
     pub adjust: fn(&mut Image),
-    /// Whether it is measured only on request, since each run takes a build.
-    pub is_extra: bool,
     pub target: Option<f64>,
     pub peers: [Option<f64>; 2],
     pub flash_limit: Option<f64>,
@@ -63,7 +61,6 @@ impl Run {
             label: scene.into(),
             job: Job::new(core),
             adjust: |_| {},
-            is_extra: false,
             target: None,
             peers: [None; 2],
             flash_limit: None,
@@ -87,6 +84,23 @@ impl Run {
             target,
         });
         self
+    }
+
+    /// Whether it is measured only on request, since each run takes a build. The rest are every
+    /// scene on the Cortex-M4F, and enough more to have each feature and each core.
+    pub fn is_extra(&self) -> bool {
+        let routine: &[&str] = match self.job.core {
+            Core::M4f => &[
+                &self.scene,
+                "trio, draft",
+                "trio, 2x2 samples",
+                "trio, photo, 8 paths",
+                "everyday/toy, outlines",
+            ],
+            Core::M0 => &["trio", "knot", "everyday/watch", "everyday/maze"],
+            Core::Rv32imc => &["everyday/toy"],
+        };
+        !routine.contains(&self.label.as_str())
     }
 
     pub fn name(&self) -> String {
@@ -130,13 +144,11 @@ impl Benchmark {
             peers: [self.peer, self.strip_peer].map(|peer| pick(peer).filter(|_| is_arm)),
             flash_limit: pick(self.flash_kib).map(|kib| kib * KIB),
             ram_limit: exact_ram,
-            is_extra: !is_arm && self.flash_kib.is_none(),
             ..plain.clone()
         };
         let draft = plain.clone().with("draft", |run| {
             run.job.quality = Quality::Draft;
             (run.target, run.ram_limit) = (pick(self.draft), draft_ram);
-            run.is_extra = !is_arm || (self.draft.is_none() && self.draft_percent.is_none());
         });
         let mut runs = vec![
             exact,
@@ -145,7 +157,6 @@ impl Benchmark {
         if self.antialiased {
             let smooth = plain.with("2x2 samples", |run| {
                 run.adjust = |image| image.samples = 2;
-                run.is_extra = core != Core::M4f;
             });
             runs.push(smooth.within_percent(200.0));
         }
@@ -153,14 +164,10 @@ impl Benchmark {
     }
 }
 
-/// Other interfaces, panels and modes. The Cortex-M4F stands for all cores unless more are asked for.
+/// Other interfaces, panels and modes.
 fn variations(core: Core) -> Vec<Run> {
-    let vary = |scene, what: &str, change: &dyn Fn(&mut Run)| {
-        Run::new(scene, core).with(what, |run| {
-            run.is_extra = core != Core::M4f;
-            change(run);
-        })
-    };
+    let vary =
+        |scene, what: &str, change: &dyn Fn(&mut Run)| Run::new(scene, core).with(what, change);
     let panel_name = |display, dither| format!("{}, dither {}", name_of(display), name_of(dither));
     let panel = |display, dither| {
         vary("trio", &panel_name(display, dither), &|run| {
