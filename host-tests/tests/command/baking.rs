@@ -37,27 +37,10 @@ fn = { color = "#e8e8e8", checker = { color = [0.2, 0.2, 0.2], size = 1 } }
 "##;
 
 /// Draws each baked module into `NAME.rgb`.
-const MAIN: &str = r#"
-#![deny(warnings)]
-use embedded_raytracer::{Strips, ToPicture, Source, encoder::RGB888, layout::BigEndian};
-
-macro_rules! draw {
-    ($($name:ident),*) => {
-        $(mod $name;)*
-        fn main() {$(
-            let mut storage = Box::new($name::SceneStorage::new());
-            let frame = storage.prepare(&$name::SCENE).unwrap();
-            let (mut bytes, mut buffer) = (Vec::new(), [0; 8 * 240 * 3]);
-            for area in Strips::new(frame.size(), 8) {
-                let strip = frame.picture(RGB888).render_bytes(area, BigEndian, &mut buffer).unwrap();
-                bytes.extend_from_slice(strip.data());
-            }
-            std::fs::write(concat!(stringify!($name), ".rgb"), bytes).unwrap();
-        )*}
-    };
-}
-draw!(few, fixed, grouped, crowded, model, empty);
-"#;
+const MAIN: &str = concat!(
+    include_str!("draw_baked.txt"),
+    "draw!(few, fixed, grouped, crowded, model, empty);"
+);
 
 fn everything_with(crowd: &str) -> String {
     let member = |step: u8| crowd.replace('X', &(f32::from(step) / 5.0 - 4.0).to_string());

@@ -14,27 +14,10 @@ use crate::manual::crates_named_in;
 use crate::sandbox::{Sandbox, repository, succeeded};
 
 /// Draws each baked module into `NAME.rgb`.
-const MAIN: &str = r#"
-#![deny(warnings)]
-use embedded_raytracer::{Strips, ToPicture, Source, encoder::RGB888, layout::BigEndian};
-
-macro_rules! draw {
-    ($($name:ident),*) => {
-        $(mod $name;)*
-        fn main() {$(
-            let mut storage = Box::new($name::SceneStorage::new());
-            let frame = storage.prepare(&$name::SCENE).unwrap();
-            let (mut bytes, mut buffer) = (Vec::new(), [0; 8 * 64 * 3]);
-            for area in Strips::new(frame.size(), 8) {
-                let strip = frame.picture(RGB888).render_bytes(area, BigEndian, &mut buffer).unwrap();
-                bytes.extend_from_slice(strip.data());
-            }
-            std::fs::write(concat!(stringify!($name), ".rgb"), bytes).unwrap();
-        )*}
-    };
-}
-draw!(plain, meshes, group, crowd);
-"#;
+const MAIN: &str = concat!(
+    include_str!("draw_baked.txt"),
+    "draw!(plain, meshes, group, crowd);"
+);
 
 fn released(name: &str) -> Vec<u8> {
     fs::read(
