@@ -53,6 +53,12 @@ impl Linear {
         Self(words)
     }
 
+    /// Red and green, then blue and the coverage, with 16 bits for each.
+    #[inline(always)]
+    pub(crate) const fn words(self) -> [u32; 2] {
+        self.0
+    }
+
     #[inline(always)]
     pub(crate) const fn rgb(self) -> Rgb<u16> {
         let [r, g, b, _] = self.to_array();
@@ -64,16 +70,11 @@ impl Linear {
         self.to_array()[3]
     }
 
-    /// An opaque pixel, from channels that lie within the display's range but for rounding.
+    /// The colour halfway to `other`.
     #[inline(always)]
-    pub(crate) fn within(channels: Rgb<i32>) -> Self {
-        if (channels.r | channels.g | channels.b) as u32 > Self::MAX.into() {
-            return Self::opaque(channels);
-        }
-        Self([
-            channels.r as u32 | (channels.g as u32) << 16,
-            channels.b as u32 | (Self::MAX as u32) << 16,
-        ])
+    pub(crate) fn midway(self, other: Self) -> Self {
+        let mix = |i: usize| (self.0[i] + other.0[i]) >> 1 & 0x0fff_0fff;
+        Self([mix(0), mix(1)])
     }
 
     /// The colour so many `sixteenths` of the way to `other`. A channel has 12 bits of its 16, so
@@ -126,7 +127,7 @@ pub trait Source {
 
     /// Gives `sink` every pixel of `area` once, in any order.
     ///
-    /// The renderer works on up to 8 rows at a time, in cells of 16 columns. Wide areas whose sides
+    /// The renderer works on up to 8 rows at a time, in cells of 32 columns. Wide areas whose sides
     /// are on that grid are the cheapest.
     fn paint(&self, area: Area, sink: &mut dyn Sink);
 }

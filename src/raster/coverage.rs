@@ -49,6 +49,11 @@ impl Run {
         Self::new(self.start.max(other.start), self.end.min(other.end))
     }
 
+    #[inline(always)]
+    pub fn moved(self, columns: i32) -> Self {
+        Self::new(self.start + columns, self.end + columns)
+    }
+
     /// Takes in `other`, and whatever lies between.
     #[inline(always)]
     pub fn widen(&mut self, other: Self) {
@@ -60,6 +65,11 @@ impl Window {
     #[inline(always)]
     pub fn columns(&self) -> Run {
         Run::new(self.left, self.right)
+    }
+
+    #[inline(always)]
+    pub fn width(&self) -> u32 {
+        (self.right - self.left) as u32
     }
 
     #[inline(always)]

@@ -47,13 +47,13 @@ pub trait Target {
     /// Takes the samples at which one convex part of a shape lies.
     fn take(&mut self, part: u32, coverage: &Coverage);
 
-    /// The same, without the samples of a `hole` that has been taken as another part.
-    fn take_around(&mut self, part: u32, coverage: &Coverage, _hole: &Coverage) {
-        self.take(part, coverage);
-    }
-
     /// Takes samples at which the shape may lie, and casts their rays to find out.
     fn trace(&mut self, coverage: &Coverage);
+
+    /// Whether it can take no more, so that the rest need not be drawn.
+    fn is_full(&self) -> bool {
+        false
+    }
 }
 
 impl<N: Number> Raster<'_, N> {
@@ -64,6 +64,25 @@ impl<N: Number> Raster<'_, N> {
             self.target.take(part, &self.coverage);
         }
         self.coverage.clear();
+    }
+
+    /// The same, without the samples of a `hole` that has been emitted as another part.
+    #[inline(always)]
+    pub fn emit_around(&mut self, part: u32, hole: &Coverage) {
+        let mut right = Coverage {
+            rows: Coverage::EMPTY.rows,
+            ..self.coverage.clone()
+        };
+        for (row, hole) in hole.iter() {
+            if !hole.is_empty() && self.coverage.rows.contains(&row) {
+                let run = &mut self.coverage.runs[row];
+                right.widen(row, Run::new(run.start.max(hole.end), run.end));
+                run.end = run.end.min(hole.start);
+            }
+        }
+        self.emit(part);
+        self.coverage = right;
+        self.emit(part);
     }
 
     /// Whether all of the box that reaches `size` from the shape's centre is flush, or nearer.

@@ -2,7 +2,7 @@
 
 use super::depth::DepthTest;
 use super::pipeline::Page;
-use super::visibility::{END, Face, Full, Visibility, Wants};
+use super::visibility::{BACKGROUND, Face, Full, Visibility};
 use crate::frame::Placed;
 use crate::math::{Number, Real, Scalar, Side};
 use crate::raster::{Coverage, Raster, Run, Sides, Target, View, Window};
@@ -108,117 +108,86 @@ struct Cover<'c, 'v, 'p, 'f, N: Number> {
 }
 
 impl<N: Number> Cover<'_, '_, '_, '_, N> {
-    #[inline(always)]
-    fn face(&self, part: u32, coverage: &Coverage) -> Face {
-        let [near, far] = coverage.depths;
-        Face {
-            object: self.object.index,
-            part,
-            depths: [near - self.spare, far + self.spare],
-            first: END,
-            is_traced: false,
-            is_small: coverage.is_small,
-            is_inside: coverage.side == Side::Inside,
-            is_narrowed: false,
-            wants: Wants::None,
-        }
-    }
-
-    /// Shows a face wherever it is the nearest in a run. It gets its `index` when it first shows.
-    #[inline(always)]
-    fn insert(
-        &mut self,
-        face: &mut Face,
-        index: &mut Option<u16>,
-        row: usize,
-        mut run: Run,
-    ) -> Result<(), Full> {
-        let visibility = &mut *self.visibility;
-        while !run.is_empty() {
-            let (at, span) = visibility.find(row, run.start).ok_or(Full)?;
-            let (mut piece, other) = (Run::new(run.start, run.end.min(span.end.into())), span.face);
-            let old = visibility.faces.get_mut(usize::from(other)).ok_or(Full)?;
-            run.start = piece.end;
-            if face.depths[1] >= old.depths[0] {
-                if face.depths[0] > old.depths[1] {
-                    piece = Run::NONE;
-                } else {
-                    (piece, run.start) =
-                        self.test
-                            .nearer(face, (other, old), &visibility.window, row, piece);
-                }
-                if piece.is_empty() {
-                    visibility.rest_at(row, at);
-                    continue;
-                }
-            }
-            let own = match *index {
-                Some(own) => own,
-                None => *index.insert(visibility.add_face(*face)?),
-            };
-            visibility.show(at, piece, own)?;
-        }
-        Ok(())
-    }
-
+    /// Shows a face wherever it is the nearest.
     #[inline(never)]
-    fn insert_all(
-        &mut self,
-        face: &mut Face,
-        index: &mut Option<u16>,
-        coverage: &Coverage,
-    ) -> Result<(), Full> {
-        let columns = self.visibility.window.columns();
-        self.test.start();
-        for (row, run) in coverage.iter() {
-            self.insert(face, index, row, run.within(columns))?;
+    fn insert(&mut self, part: u32, is_traced: bool, coverage: &Coverage) {
+        let Visibility {
+            rows,
+            faces,
+            window,
+        } = &mut *self.visibility;
+        let (object, [near, far]) = (self.object.index, coverage.depths);
+        // A part may come in more than one figure.
+        let is_known = faces.len() > 2
+            && faces.last().is_some_and(|last| {
+                (last.part, last.object, last.is_traced) == (part, object, is_traced)
+            });
+        let mut face = Face::new(object, part, [near - self.spare, far + self.spare]);
+        face.whole = faces.len() as u8 - u8::from(is_known);
+        (face.is_traced, face.is_small) = (is_traced, coverage.is_small && !is_traced);
+        face.is_inside = coverage.side == Side::Inside;
+        if !is_known && faces.is_full() {
+            return *self.result = Err(Full);
         }
-        Ok(())
+        self.test.start();
+        let (left, mut shows) = (window.left, false);
+        let lines = rows.get_mut(coverage.rows.clone()).unwrap_or_default();
+        for ((row, run), line) in coverage.iter().zip(lines) {
+            let run = run.within(window.columns());
+            if run.is_empty() {
+                continue;
+            }
+            let Run { start: mut x, end } = run.moved(-left);
+            while x < end {
+                let (other, next) = line.at(x as u32);
+                let mut piece = Run::new(x, end.min(next as i32));
+                x = piece.end;
+                if other != BACKGROUND
+                    && let Some(old) = faces.get_mut(usize::from(other))
+                    && face.depths[1] >= old.depths[0]
+                {
+                    if face.depths[0] > old.depths[1] || other == face.whole {
+                        continue;
+                    }
+                    let (nearer, next) =
+                        self.test
+                            .nearer(&mut face, old, window, row, piece.moved(left));
+                    x = next - left;
+                    if nearer.is_empty() {
+                        continue;
+                    }
+                    piece = nearer.moved(-left);
+                }
+                line.show(piece.start as u32, piece.end as u32, other, face.whole);
+                shows = true;
+            }
+        }
+        if shows && !is_known {
+            let _ = faces.push(face);
+        }
     }
 }
 
 impl<N: Number> Target for Cover<'_, '_, '_, '_, N> {
     fn take(&mut self, part: u32, coverage: &Coverage) {
-        if self.result.is_ok() {
-            *self.result = self.insert_all(&mut self.face(part, coverage), &mut None, coverage);
-        }
-    }
-
-    fn take_around(&mut self, part: u32, coverage: &Coverage, hole: &Coverage) {
-        let (mut face, mut index) = (self.face(part, coverage), None);
-        let (mut left, mut right) = (coverage.clone(), Coverage::EMPTY);
-        for (row, hole) in hole.iter() {
-            if !hole.is_empty() && coverage.rows.contains(&row) {
-                let run = coverage.runs[row];
-                left.runs[row].end = run.end.min(hole.start);
-                right.widen(row, Run::new(run.start.max(hole.end), run.end));
-            }
-        }
-        for piece in [&left, &right] {
-            if self.result.is_ok() {
-                *self.result = self.insert_all(&mut face, &mut index, piece);
-            }
-        }
+        self.insert(part, false, coverage);
     }
 
     /// All the parts that rays find count as one face.
     fn trace(&mut self, coverage: &Coverage) {
-        let (window, mut face, mut index) = (self.visibility.window, self.face(0, coverage), None);
-        (face.is_traced, face.is_small) = (true, false);
-        let mut found = Coverage::EMPTY;
+        let (window, mut found) = (self.visibility.window, coverage.clone());
         for (row, run) in coverage.iter() {
-            let run = run.within(window.columns());
+            let (run, y) = (run.within(window.columns()), window.top + row as i32);
             for x in run.start..run.end {
-                if self.result.is_ok()
-                    && self
-                        .object
-                        .hit(0, &self.page.camera.query(x, window.top + row as i32))
-                        .is_some()
-                {
+                if self.object.hit(0, &self.page.camera.query(x, y)).is_some() {
                     (found.rows, found.runs[row]) = (row..row + 1, Run::new(x, x + 1));
-                    *self.result = self.insert_all(&mut face, &mut index, &found);
+                    self.insert(0, true, &found);
                 }
             }
         }
+    }
+
+    fn is_full(&self) -> bool {
+        self.result.is_err()
     }
 }

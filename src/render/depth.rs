@@ -33,9 +33,9 @@ pub struct DepthTest<'p, 'f, N: Number> {
     /// A bit for each of `orders` that holds one for this face, and `NEW` once `new` does.
     valid: u32,
     /// The old faces that it met last, by the low bits of their indices.
-    orders: [(u16, Order<N::Real>); 4],
+    orders: [(u8, Order<N::Real>); 4],
     new: Known<N::Real>,
-    old: (u16, Known<N::Real>),
+    old: (u8, Known<N::Real>),
 }
 
 const NEW: u32 = 1 << 4;
@@ -63,14 +63,15 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
     pub fn nearer(
         &mut self,
         new: &mut Face,
-        (index, old): (u16, &mut Face),
+        old: &mut Face,
         window: &Window,
         row: usize,
         run: Run,
     ) -> (Run, i32) {
+        let index = old.whole;
         let (slot, y) = (usize::from(index) % 4, window.top + row as i32);
         if self.valid >> slot & 1 == 0 || self.orders[slot].0 != index {
-            self.orders[slot] = (index, self.order(new, (index, old), window));
+            self.orders[slot] = (index, self.order(new, old, window));
             self.valid |= 1 << slot;
         }
         let mut unknown = run;
@@ -90,19 +91,19 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
             }
             Order::Unknown => {}
         }
-        self.by_rays(new, (index, old), window, y, unknown)
+        self.by_rays(new, old, window, y, unknown)
     }
 
     #[inline(never)]
     fn by_rays(
         &mut self,
         new: &mut Face,
-        (index, old): (u16, &mut Face),
+        old: &mut Face,
         window: &Window,
         y: i32,
         run: Run,
     ) -> (Run, i32) {
-        self.load(new, (index, old), window);
+        self.load(new, old, window);
         let mut won = Run::NONE;
         for x in run.start..run.end {
             let query = self.page.camera.query(x, y);
@@ -151,9 +152,9 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
 
     /// Gets the facets of both faces.
     #[inline(always)]
-    fn load(&mut self, new: &mut Face, (index, old): (u16, &mut Face), window: &Window) {
-        if self.old.0 != index {
-            self.old = (index, self.facet(old, window));
+    fn load(&mut self, new: &mut Face, old: &mut Face, window: &Window) {
+        if self.old.0 != old.whole {
+            self.old = (old.whole, self.facet(old, window));
         }
         if self.valid & NEW == 0 {
             self.new = self.facet(new, window);
@@ -174,11 +175,11 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
         if facet.bulge.is_zero() && facet.plane.at_homogeneous(&camera.view.eye).is_negative() {
             facet.plane = facet.plane.flipped();
         }
-        if !face.is_narrowed && object.instance.kind != Kind::Mesh {
+        if face.marks & Face::NARROWED == 0 && object.instance.kind != Kind::Mesh {
             let spare = self.page.frame.setting.seam.times(4);
             let [near, far] = camera.depths_of(&facet.plane, [facet.bulge + spare, -spare], window);
-            (face.depths, face.is_narrowed) =
-                ([face.depths[0].max(near), face.depths[1].min(far)], true);
+            face.depths = [face.depths[0].max(near), face.depths[1].min(far)];
+            face.marks |= Face::NARROWED;
         }
         Some(facet)
     }
@@ -187,7 +188,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
     fn order(
         &mut self,
         new_face: &mut Face,
-        (index, old_face): (u16, &mut Face),
+        old_face: &mut Face,
         window: &Window,
     ) -> Order<N::Real> {
         let (Some(own), Some(other)) = (self.object(new_face), self.object(old_face)) else {
@@ -200,7 +201,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
         {
             return Order::Behind;
         }
-        self.load(new_face, (index, old_face), window);
+        self.load(new_face, old_face, window);
         let (Some(new), Some(old)) = (&self.new, &self.old.1) else {
             return Order::Unknown;
         };

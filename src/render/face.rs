@@ -101,10 +101,10 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// A number that the flat faces of an object share if they are shaded in the same way, or else 0.
     #[inline(always)]
-    pub fn kind(&self) -> u8 {
+    pub fn kind(&self) -> u32 {
         let whole = &self.whole;
-        u8::from(self.is_flat())
-            * (1 + 2 * u8::from(whole.normals.is_some()) + 4 * u8::from(whole.paint.is_some()))
+        u32::from(self.is_flat())
+            * (1 + 2 * u32::from(whole.normals.is_some()) + 4 * u32::from(whole.paint.is_some()))
     }
 
     #[inline(always)]
@@ -136,64 +136,74 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
             .point_on(x, y, self.whole.look.normal, self.offset)
     }
 
-    /// The surface at a sample, and the direction of its ray. A chequer or pattern is only on it
-    /// if the face's form is curved. The face is known to be one of `FORMS`.
+    /// What is the same all over the face.
     #[inline(always)]
-    pub fn at<'s, const FORMS: u8>(
-        &'s self,
-        x: i32,
-        y: i32,
-        look: &'s mut Option<Look<N>>,
-    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
-        let (camera, whole) = (self.page.camera, &self.whole);
-        let mut surface = Surface {
+    fn uniform(&self) -> Surface<'_, 'f, N> {
+        Surface {
             point: Vector::ZERO,
-            normal: whole.look.normal,
-            albedo: whole.look.albedo,
+            normal: self.whole.look.normal,
+            albedo: self.whole.look.albedo,
             bsdf: self.bsdf(),
             object: self.object,
             part: self.part,
             side: self.side,
             true_normal: None,
             cell: 0,
-        };
+        }
+    }
+
+    /// The surface at a sample, and the direction of its ray. A chequer or pattern is only on it
+    /// if the face's form is curved. The face is known to be one of `FORMS`.
+    ///
+    /// There is none if the ray passes by, unless the sample `is_covered` and that is just rounding.
+    #[inline(always)]
+    pub fn at<'s, const FORMS: u8>(
+        &'s self,
+        x: i32,
+        y: i32,
+        is_covered: bool,
+        look: &'s mut Option<Look<N>>,
+    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
+        let (camera, whole) = (self.page.camera, &self.whole);
+        let mut surface = self.uniform();
         match &whole.form {
             Form::Flat(_) if FORMS != SPHERE => {
                 if whole.needs_points {
                     surface.point = self.flat_point(x, y);
                 }
                 if let Some(normals) = &whole.normals {
-                    let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c | 1))).0;
+                    let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c >> 2 | 1))).0;
                     (surface.normal, surface.true_normal) =
                         (self.side.normal(normal), Some(&whole.look.normal));
                 }
                 if let Some((weights, paint)) = &whole.paint {
                     surface.albedo *= paint.at::<N>(weights.at(x, y));
                 }
-                (
-                    surface,
-                    if self.needs_directions {
-                        camera.ray(x, y).direction
-                    } else {
-                        Vector::ZERO
-                    },
-                )
+                let direction = match self.needs_directions {
+                    true => camera.ray(x, y).direction,
+                    false => Vector::ZERO,
+                };
+                Some((surface, direction))
             }
             Form::Sphere(sphere) if FORMS != FLAT => {
                 let ray = camera.ray(x, y);
                 let (along, half) = sphere.chord(&ray);
-                surface.point = ray.at(along - half.unwrap_or(N::ZERO));
+                surface.point = ray.at(along - half.or(is_covered.then_some(N::ZERO))?);
                 surface.normal = sphere.normal_at(surface.point);
-                (surface, ray.direction)
+                Some((surface, ray.direction))
             }
             Form::Ground(sphere) if FORMS == ANY => {
                 let ray = camera.ray(x, y);
-                surface.point = ray.at(sphere.crossings_nearby(&{ ray }).0);
+                let (entry, exit) = sphere.crossings_nearby(&{ ray });
+                if !is_covered && (entry >= exit || entry.is_negative()) {
+                    return None;
+                }
+                surface.point = ray.at(entry);
                 surface.normal = sphere.normal_at(surface.point);
-                (surface, ray.direction)
+                Some((surface, ray.direction))
             }
-            _ if FORMS == ANY => self.asked(x, y, look),
-            _ => (surface, Vector::ZERO),
+            _ if FORMS == ANY => self.asked(x, y, is_covered, look),
+            _ => None,
         }
     }
 
@@ -203,11 +213,13 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         &'s self,
         x: i32,
         y: i32,
+        is_covered: bool,
         look: &'s mut Option<Look<N>>,
-    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
-        self.at::<ANY>(x, y, look)
+    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
+        self.at::<ANY>(x, y, is_covered, look)
     }
 
+    /// The surface at a sample that the face covers.
     #[inline(always)]
     pub fn surface<'s>(
         &'s self,
@@ -215,7 +227,10 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         y: i32,
         look: &'s mut Option<Look<N>>,
     ) -> Surface<'s, 'f, N> {
-        self.any_at(x, y, look).0
+        match self.any_at(x, y, true, look) {
+            Some((surface, _)) => surface,
+            None => self.uniform(),
+        }
     }
 
     #[inline(never)]
@@ -223,8 +238,9 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         &'s self,
         x: i32,
         y: i32,
+        is_covered: bool,
         look: &'s mut Option<Look<N>>,
-    ) -> (Surface<'s, 'f, N>, Vector<N::Unit>) {
+    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
         let (object, query) = (self.object, self.page.camera.query(x, y));
         let crossing = match self.is_traced {
             true => object.hit(0, &query),
@@ -233,12 +249,14 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
                 .graze(&object.instance, self.part, &query.ray)
                 .map(|(distance, cosine)| Crossing::new(distance, cosine, self.part)),
         };
-        let crossing = crossing.unwrap_or(Crossing::new(N::ZERO, Scalar::ZERO, self.part));
-        (
-            self.page
-                .frame
-                .surface_apart(&query.ray, Hit { object, crossing }, look),
+        let crossing = match crossing {
+            Some(crossing) if is_covered || !crossing.cosine.is_zero() => crossing,
+            _ => is_covered.then_some(Crossing::new(N::ZERO, Scalar::ZERO, self.part))?,
+        };
+        let hit = Hit { object, crossing };
+        Some((
+            self.page.frame.surface_apart(&query.ray, hit, look),
             query.ray.direction,
-        )
+        ))
     }
 }

@@ -1,13 +1,15 @@
 //! From a frame to pixels, a window of a few rows at a time.
 //!
-//! The stages pass *spans*: the columns of a row that show one face under one set of lights.
+//! The stages pass *spans*: the columns of a row that show one face. Later stages cut faces into
+//! *pieces*, each of which lies under one set of lights.
 //!
 //! | Stage | File | What it finds |
 //! | --- | --- | --- |
 //! | Cover | `cover.rs`, `depth.rs` | The face that each sample shows |
 //! | Outline | `outline.rs` | The samples at which faces meet, if the scene has outlines |
+//! | Cut | `cuts.rs` | The cells of chequers, and the objects in flat mirrors |
 //! | Shadow | `shadow.rs` | The lights that are blocked there |
-//! | Shade | `shade.rs`, `sampler.rs` | The colour of a few samples, and so of those between |
+//! | Shade | `shade.rs`, `sampler.rs`, `lighting.rs` | The colour of a few samples, and so of those between |
 //!
 //! A pixel depends only on its coordinates. Windows only decide what is culled, never what is
 //! computed for a sample, so any split of the picture gives the same bytes.
@@ -16,9 +18,11 @@ mod animation;
 mod antialias;
 mod changes;
 mod cover;
+mod cuts;
 mod depth;
 mod draft;
 mod face;
+mod lighting;
 mod mask;
 mod outline;
 mod packets;
@@ -29,6 +33,7 @@ mod reach;
 mod sampler;
 mod shade;
 mod shadow;
+mod sky;
 mod visibility;
 
 pub use animation::Animation;

@@ -7,8 +7,8 @@ use core::any::Any;
 
 use super::face::FaceView;
 use super::mask::Mask;
-use super::pipeline::Page;
-use super::visibility::{BACKGROUND, Full, OUTLINE, Visibility};
+use super::pipeline::{MOST_FACES, Page};
+use super::visibility::{BACKGROUND, OUTLINE, Visibility};
 use crate::bvh::Steps;
 use crate::frame::Frame;
 use crate::math::{Color, Number, Scalar, Unit, Vector};
@@ -24,8 +24,8 @@ pub const MARKER: Linear = Linear::from_array([0, 0, 0, u16::MAX]);
 const CREASE: i32 = 13_900;
 const SMOOTH_CREASE: i32 = 8_060;
 
-/// Draws outlines into a buffer whose spans are not sorted yet.
-pub struct Outliner<N: Number>(pub fn(&Page<'_, '_, N>, &mut Visibility<'_>) -> Result<(), Full>);
+/// Draws outlines into a buffer whose faces are not bounded yet.
+pub struct Outliner<N: Number>(pub fn(&Page<'_, '_, N>, &mut Visibility<'_>));
 
 impl<N: Number, Objects, Lights> Scene<'_, N, Objects, Lights> {
     /// Draws a line one pixel wide along the outlines of objects and along creases of more than
@@ -74,76 +74,52 @@ enum Slope {
 struct Seams<'s, 'v, 'p, 'f, N: Number> {
     page: &'p Page<'p, 'f, N>,
     visibility: &'s Visibility<'v>,
-    slopes: [Slope; 200],
+    slopes: [Slope; MOST_FACES],
 }
 
-fn draw<N: Number>(page: &Page<'_, '_, N>, visibility: &mut Visibility<'_>) -> Result<(), Full> {
+fn draw<N: Number>(page: &Page<'_, '_, N>, visibility: &mut Visibility<'_>) {
     let window = visibility.window;
-    let (mut mask, rows) = (Mask::new(&window), window.height() - 1);
+    let mut mask = Mask::new(&window);
     let mut seams = Seams {
         page,
         visibility,
-        slopes: [Slope::Unknown; 200],
+        slopes: [Slope::Unknown; MOST_FACES],
     };
-    for row in 0..rows {
-        let y = window.top + row as i32;
-        let (mut own, mut below) = (
-            visibility.find(row, window.left).ok_or(Full)?.1,
-            visibility.find(row + 1, window.left).ok_or(Full)?.1,
-        );
-        let mut x = window.left;
-        loop {
-            let end = i32::from(own.end.min(below.end));
-            seams.mark(
-                [own.face, below.face],
-                Run::new(x, end),
-                [0, 1],
-                y,
-                &mut mask,
-            );
-            x = end;
-            if x == below.end.into() {
-                let Some(next) = visibility.spans.get(usize::from(below.next)) else {
-                    break;
-                };
-                below = next;
-            }
-            if x == own.end.into() {
-                let Some(next) = visibility.spans.get(usize::from(own.next)) else {
-                    break;
-                };
-                seams.mark(
-                    [own.face, next.face],
-                    Run::new(x - 1, x),
-                    [1, 0],
-                    y,
-                    &mut mask,
-                );
-                own = next;
-            }
-        }
-    }
-    for row in (0..rows).filter(|row| mask.rows >> row & 1 != 0) {
-        let mut x = window.left;
-        while x < window.right {
-            let (is_line, end) = mask.stretch(row, Run::new(x, window.right));
-            while is_line && x < end {
-                let (index, span) = visibility.find(row, x).ok_or(Full)?;
-                let run = Run::new(x, end.min(span.end.into()));
-                visibility.show(index, run, OUTLINE)?;
-                x = run.end;
+    let (left, width) = (window.left, window.width());
+    for (y, pair) in (window.top..).zip(visibility.rows.windows(2)) {
+        let mut x = 0;
+        while x < width {
+            let ((own, own_end), (below, below_end)) = (pair[0].at(x), pair[1].at(x));
+            let end = own_end.min(below_end);
+            let run = Run::new(x as i32, end as i32).moved(left);
+            seams.mark([own, below], run, [0, 1], y, &mut mask);
+            if end == own_end && end < width {
+                let last = Run::new(run.end - 1, run.end);
+                seams.mark([own, pair[0].at(end).0], last, [1, 0], y, &mut mask);
             }
             x = end;
         }
     }
-    Ok(())
+    for (number, row) in visibility.rows.iter_mut().enumerate() {
+        let mut x = 0;
+        while mask.rows >> number & 1 != 0 && x < width {
+            let (is_line, end) = mask.stretch(number, Run::new(left + x as i32, window.right));
+            let (face, span_end) = row.at(x);
+            let mut end = (end - left) as u32;
+            if is_line {
+                end = end.min(span_end);
+                row.show(x, end, face, OUTLINE);
+            }
+            x = end;
+        }
+    }
 }
 
 impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
     /// Marks the samples of a run that show the first face, if they are apart from those of the
     /// second, which lie one `step` further.
     #[inline(always)]
-    fn mark(&mut self, [own, other]: [u16; 2], run: Run, step: [i32; 2], y: i32, mask: &mut Mask) {
+    fn mark(&mut self, [own, other]: [u8; 2], run: Run, step: [i32; 2], y: i32, mask: &mut Mask) {
         let faces = &self.visibility.faces;
         if own == other && !faces[usize::from(own)].is_traced {
             return;
@@ -157,7 +133,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
 
     /// Whether two faces are apart wherever they meet, if their depths and normals tell.
     #[inline(never)]
-    fn are_apart(&mut self, own: u16, other: u16) -> Option<bool> {
+    fn are_apart(&mut self, own: u8, other: u8) -> Option<bool> {
         let (a, b) = (
             self.visibility.faces[usize::from(own)],
             self.visibility.faces[usize::from(other)],
@@ -197,7 +173,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
     }
 
     #[inline(always)]
-    fn slope(&mut self, face: u16) -> Slope {
+    fn slope(&mut self, face: u8) -> Slope {
         if let Some(Slope::Unknown) = self.slopes.get(usize::from(face)) {
             self.slopes[usize::from(face)] = match self.view(face, false).filter(FaceView::is_flat)
             {
@@ -220,7 +196,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
     }
 
     #[inline(never)]
-    fn view(&self, face: u16, needs_points: bool) -> Option<FaceView<'p, 'f, N>> {
+    fn view(&self, face: u8, needs_points: bool) -> Option<FaceView<'p, 'f, N>> {
         let face = self.visibility.faces.get(usize::from(face))?;
         let mut view = FaceView::new(
             self.page,
@@ -236,7 +212,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
     #[inline(never)]
     fn mark_by_samples(
         &self,
-        [own, other]: [u16; 2],
+        [own, other]: [u8; 2],
         run: Run,
         [right, down]: [i32; 2],
         y: i32,

@@ -51,7 +51,7 @@ pub fn trace<N: Number>(
     for number in 0..visibility.faces.len() {
         let face = visibility.faces[number];
         if core::mem::take(&mut visibility.faces[number].wants) != Wants::None {
-            visibility.add_shadows(&face, mask, 1 << index)?;
+            visibility.mark(&face, mask, 1 << index)?;
         }
     }
     mask.clear();
@@ -96,13 +96,13 @@ impl<'f, N: Number> Packer<'_, '_, 'f, N> {
             let y = visibility.window.top + i32::from(span.row);
             for x in span.start..span.end {
                 let point = if self.view.is_flat() {
-                    self.view.flat_point(x.into(), y)
+                    self.view.flat_point(x, y)
                 } else {
-                    self.view.surface(x.into(), y, &mut None).point
+                    self.view.surface(x, y, &mut None).point
                 };
                 let _ = (
                     self.packet.points.push(point),
-                    self.samples.push([x, y as i16]),
+                    self.samples.push([x as i16, y as i16]),
                 );
                 if self.samples.is_full() {
                     self.flush();

@@ -1,6 +1,8 @@
-//! Handing the colours of a row to the sink: one by one, as a fill, or as a ramp between two.
+//! Handing colours to the sink: one by one, as a fill, or as a patch between four.
 
-use super::pipeline::Page;
+use core::num::NonZeroU32;
+
+use super::pipeline::{Page, Quality};
 use crate::frame::Frame;
 use crate::math::{Level, Number, Rgb};
 use crate::pixel::{Linear, Sink};
@@ -34,53 +36,39 @@ impl<N: Number> Frame<'_, N> {
     }
 }
 
-/// Gathers the colours of the row in hand, and gives the sink those that it asked for.
+/// The sink, in the coordinates of a page.
 pub struct Painter<'s> {
-    /// The columns of `pixels` that are still to be handed on.
-    pending: Run,
-    /// The row, and the columns that are wanted.
-    y: i32,
+    /// The columns that the sink has asked for.
     pub wanted: Run,
-    origin: [i32; 2],
+    pub origin: [i32; 2],
     transfer: Transfer,
-    /// A ramp may hold a colour while it changes by this many quarters of a step.
+    /// A patch may hold a colour while it changes by this many quarters of a step.
     hold: i32,
     sink: &'s mut dyn Sink,
-    pixels: [Linear; 16],
 }
-
-/// 2¹² / n, for the lengths that ramps have.
-static RECIPROCALS: [u16; 65] = {
-    let (mut table, mut n) = ([0; 65], 1);
-    while n < table.len() {
-        table[n] = ((1 << 12) / n) as u16;
-        n += 1;
-    }
-    table
-};
 
 impl<'s> Painter<'s> {
     #[inline(always)]
     pub fn new<N: Number>(page: &Page<'_, '_, N>, wanted: Run, sink: &'s mut dyn Sink) -> Self {
         let transfer = page.frame.setting.image.transfer;
-        // Linear light is cut to its top bits, which alone may cost nearly a whole code.
-        let is_coarse = sink.is_coarse() && transfer == Transfer::Srgb;
-        let hold = if is_coarse { 8 } else { 3 };
+        let hold = match page.quality {
+            Quality::Draft => 16,
+            // Linear light is cut to its top bits, which alone may cost nearly a whole code.
+            Quality::Exact if sink.is_coarse() && transfer == Transfer::Srgb => 8,
+            Quality::Exact => 3,
+        };
         Self {
-            pending: Run::new(0, 0),
-            y: 0,
             wanted,
             origin: page.origin,
             transfer,
             hold,
             sink,
-            pixels: [Linear::TRANSPARENT; 16],
         }
     }
 
     /// About one step of an 8-bit display at this much light, on the scale of [`Linear`].
     #[inline(always)]
-    pub fn step_at(&self, light: i32) -> i32 {
+    fn step_at(&self, light: i32) -> i32 {
         if self.transfer == Transfer::Linear {
             16
         } else {
@@ -88,109 +76,100 @@ impl<'s> Painter<'s> {
         }
     }
 
-    /// Goes on to row `y`. Whatever is pending must have been [flushed](Self::flush).
+    /// The same for each channel of a colour, packed like its [words](Linear::words).
     #[inline(always)]
-    pub fn start_row(&mut self, y: i32) {
-        self.y = y;
+    pub fn steps_at(&self, color: Linear) -> [u32; 2] {
+        let Rgb { r, g, b } = color.channels().map(|light| self.step_at(light) as u32);
+        [r | g << 16, b]
     }
 
-    /// Paints column `x`, which follows whatever is pending.
+    /// Paints wanted pixels from column `x` on.
     #[inline(always)]
-    pub fn push(&mut self, x: i32, color: Linear) {
-        if self.pending.is_empty() {
-            self.pending.start = x;
-        }
-        self.pixels[(x - self.pending.start) as usize % 16] = color;
-        self.pending.end = x + 1;
-        if self.pending.end - self.pending.start == 16 {
-            self.flush();
-        }
+    pub fn span(&mut self, x: i32, y: i32, pixels: &[Linear]) {
+        let [left, top] = self.origin;
+        self.sink.span((x + left) as u32, (y + top) as u32, pixels);
     }
 
-    #[inline(never)]
-    pub fn flush(&mut self) {
-        let (start, run) = (self.pending.start, self.pending.within(self.wanted));
-        self.pending.start = self.pending.end;
-        if !run.is_empty()
-            && let Some(pixels) = self
-                .pixels
-                .get((run.start - start) as usize..(run.end - start) as usize)
-        {
-            self.sink.span(
-                (run.start + self.origin[0]) as u32,
-                (self.y + self.origin[1]) as u32,
-                pixels,
-            );
-        }
-    }
-
+    /// Paints `len` wanted pixels in one colour.
     #[inline(always)]
-    pub fn fill(&mut self, run: Run, color: Linear) {
-        let run = run.within(self.wanted);
-        if !run.is_empty() {
-            self.sink.fill(
-                (run.start + self.origin[0]) as u32,
-                (self.y + self.origin[1]) as u32,
-                (run.end - run.start) as u32,
-                color,
-            );
-        }
+    pub fn fill(&mut self, x: i32, y: i32, len: u32, color: Linear) {
+        let [left, top] = self.origin;
+        self.sink
+            .fill((x + left) as u32, (y + top) as u32, len, color);
     }
 
-    /// Paints those columns of `run` that are `shown`, with colours that go evenly from `from` at
-    /// its start to `to` at its end.
-    #[inline(never)]
-    pub fn ramp(&mut self, run: Run, shown: Run, from: Linear, to: Linear) {
-        /// How many sixteenths of the way each column of a short ramp adds.
-        const SIXTEENTHS: [u32; 5] = [0, 0, 8, 5, 4];
-        let Some(&step) = SIXTEENTHS.get((run.end - run.start) as usize) else {
-            return self.long_ramp(run, shown, from, to);
-        };
-        for x in run.start.max(shown.start)..run.end.min(shown.end) {
-            self.push(x, from.towards(to, step * (x - run.start) as u32));
-        }
-    }
-
-    #[inline(never)]
-    fn long_ramp(&mut self, run: Run, shown: Run, from: Linear, to: Linear) {
-        let (length, shown) = (run.end - run.start, run.within(shown));
-        let (from, change) = (from.channels(), to.channels() - from.channels());
-        let per_column = i32::from(RECIPROCALS[length as usize % RECIPROCALS.len()]);
-        let (start, step) = (
-            from.map(|light| light << 12),
-            change.map(|change| change * per_column),
-        );
-        let color = |at: Rgb<i32>| Linear::within(at.map(|c| c >> 12));
-
-        // Most ramps are so gentle that the display would show one colour for many columns.
-        let steepest = change.r.abs().max(change.g.abs()).max(change.b.abs());
-        let (mut width, mut excess, allowed) = (
-            length,
-            4 * steepest,
-            self.hold * self.step_at(from.r.min(from.g).min(from.b)),
-        );
-        while excess > allowed && width >= 4 {
-            (width, excess) = ((width + 1) >> 1, excess >> 1);
-        }
-        if width < 4 {
-            let mut at = start + step.map(|step| step * (shown.start - run.start));
-            for x in shown.start..shown.end {
-                self.push(x, color(at));
-                at += step;
+    /// Paints those of `pixels` that have a bit in `chosen`.
+    #[inline(always)]
+    pub fn some(&mut self, x: i32, y: i32, chosen: u32, pixels: &[Linear]) {
+        for_each_stretch(chosen, |start, len| {
+            if let Some(pixels) = pixels.get(start as usize..(start + len) as usize) {
+                self.span(x + start as i32, y, pixels);
             }
-            return;
+        });
+    }
+
+    /// Paints four rows of 8 or 16 pixels with a blend of the colours at their corners, in reading
+    /// order. Each row has a bit for the pixels that are chosen.
+    #[inline(always)]
+    pub fn patch(
+        &mut self,
+        [x, top]: [i32; 2],
+        width: u32,
+        [a, b, c, d]: [Linear; 4],
+        rows: impl Iterator<Item = u32>,
+    ) {
+        // Most are so gentle that the display would show one colour for many columns.
+        let change = (b.channels() - a.channels())
+            .zip(d.channels() - c.channels(), |upper, lower| {
+                upper.abs().max(lower.abs())
+            });
+        let Rgb { r, g, b: blue } = a.channels();
+        let allowed = self.hold * self.step_at(r.min(g).min(blue));
+        let (mut band, mut excess) = (width, 4 * change.r.max(change.g).max(change.b));
+        while excess > allowed && band >= 4 {
+            (band, excess) = (band / 2, excess / 2);
         }
-        if !self.pending.is_empty() {
-            self.flush();
+        // Sixteenths of the way for each column.
+        let pace = if width == 8 { 2 } else { 1 };
+        for (row, chosen) in (0..).zip(rows).filter(|&(_, chosen)| chosen != 0) {
+            let (from, to, y) = (
+                a.towards(c, 4 * row),
+                b.towards(d, 4 * row),
+                top + row as i32,
+            );
+            if band < 4 {
+                self.ramp(x, y, chosen, [from, to], pace);
+                continue;
+            }
+            let mut left = 0;
+            while chosen >> left != 0 {
+                let color = from.towards(to, (pace * (2 * left + band - 1)) / 2);
+                for_each_stretch(chosen & ((1 << band) - 1) << left, |start, len| {
+                    self.fill(x + start as i32, y, len, color);
+                });
+                left += band;
+            }
         }
-        let (mut x, mut at, step) = (
-            run.start,
-            start + step.map(|step| (step * (width - 1)) >> 1),
-            step.map(|step| step * width),
-        );
-        while x < shown.end {
-            self.fill(Run::new(x, x + width).within(shown), color(at));
-            (x, at) = (x + width, at + step);
+    }
+
+    #[inline(never)]
+    fn ramp(&mut self, x: i32, y: i32, chosen: u32, [from, to]: [Linear; 2], pace: u32) {
+        let mut pixels = heapless::Vec::<_, 16>::new();
+        for column in 0..if pace == 1 { 16 } else { 8 } {
+            let _ = pixels.push(from.towards(to, pace * column));
         }
+        self.some(x, y, chosen, &pixels);
+    }
+}
+
+/// Visits the start and the length of each stretch of set bits, among the low sixteen.
+#[inline(always)]
+fn for_each_stretch(mut bits: u32, mut visit: impl FnMut(u32, u32)) {
+    while let Some(some) = NonZeroU32::new(bits) {
+        // Adding the lowest bit carries it past the stretch.
+        let carried = bits + (bits & bits.wrapping_neg());
+        let start = some.trailing_zeros();
+        visit(start, carried.trailing_zeros() - start);
+        bits &= carried;
     }
 }

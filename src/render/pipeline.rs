@@ -6,21 +6,27 @@ use heapless::{Vec, VecView};
 use super::antialias::Antialiasing;
 use super::outline::Outliner;
 use super::painter::Painter;
-use super::visibility::{Face, Full, Span, Visibility};
-use super::{cover, shade, shadow};
+use super::visibility::{COLUMNS, Face, Full, Row, Visibility};
+use super::{cover, cuts, shade, shadow};
 use crate::camera::CameraModel;
 use crate::frame::Frame;
 use crate::math::{Number, apart};
 use crate::pixel::{Area, Linear, Sink, Source};
-use crate::raster::{Run, Window};
+use crate::raster::{ROWS, Window};
 use crate::scene::Transfer;
 
 /// Pages are squares of this many samples, each with its own origin for coordinates.
 const PAGE: i32 = 1024;
 
 /// The most columns and rows that a window gives colours for.
-pub const WIDEST: i32 = 256;
+pub const WIDEST: i32 = COLUMNS as i32;
 pub const HIGHEST: i32 = 8;
+
+/// Windows start and end at multiples of this many columns.
+const GRAIN: i32 = 16;
+
+/// The most faces and pieces in a window.
+pub const MOST_FACES: usize = 200;
 
 /// How far the colours between samples may be guessed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +42,6 @@ pub struct Page<'p, 'f, N: Number> {
     pub camera: &'p CameraModel<N>,
     /// That origin, in samples from the picture's top left corner.
     pub origin: [i32; 2],
-    /// The picture's columns.
-    pub columns: Run,
-    /// The width of a cell, a power of two. No colour is guessed from samples beyond its own cell
-    /// and the first column of the next.
-    pub cell: i32,
     pub quality: Quality,
 }
 
@@ -83,16 +84,6 @@ impl<'f, N: Number> Frame<'f, N> {
         }
     }
 
-    /// The width of a cell, in samples: 16 pixels, where that is a power of two.
-    #[inline(always)]
-    pub(super) fn cell(&self) -> i32 {
-        match self.setting.image.samples {
-            2 => 32,
-            4 => 64,
-            _ => 16,
-        }
-    }
-
     /// The sample from which the camera's own count.
     #[inline(always)]
     pub(super) fn middle(&self) -> [i32; 2] {
@@ -103,7 +94,7 @@ impl<'f, N: Number> Frame<'f, N> {
     /// Gives `sink` the samples of `area`, as if each were a pixel.
     #[inline(never)]
     fn paint_samples(&self, quality: Quality, area: Area, sink: &mut dyn Sink) {
-        let (middle, image) = (self.middle(), &self.setting.image);
+        let middle = self.middle();
         let (left, right, bottom) = (area.left as i32, area.right as i32, area.bottom as i32);
         let (mut x, mut y) = (left, area.top as i32);
         while y < bottom && left < right {
@@ -112,14 +103,10 @@ impl<'f, N: Number> Frame<'f, N> {
                 bottom.min((y | (PAGE - 1)) + 1),
             );
             let mut paint = |camera: &CameraModel<N>, origin: [i32; 2]| {
-                let columns =
-                    Run::new(-origin[0], (image.width * image.samples) as i32 - origin[0]);
                 let page = Page {
                     frame: self,
                     camera,
                     origin,
-                    columns,
-                    cell: self.cell(),
                     quality,
                 };
                 let wanted = Window {
@@ -130,22 +117,8 @@ impl<'f, N: Number> Frame<'f, N> {
                 };
                 // A few balls need only a little stack.
                 match self.setting.is_busy {
-                    true => apart(|| {
-                        page.paint(
-                            &wanted,
-                            &mut Vec::<_, 416>::new(),
-                            &mut Vec::<_, 146>::new(),
-                            sink,
-                        )
-                    }),
-                    false => apart(|| {
-                        page.paint(
-                            &wanted,
-                            &mut Vec::<_, 72>::new(),
-                            &mut Vec::<_, 10>::new(),
-                            sink,
-                        )
-                    }),
+                    true => apart(|| page.paint(&wanted, &mut Vec::<_, MOST_FACES>::new(), sink)),
+                    false => apart(|| page.paint(&wanted, &mut Vec::<_, 28>::new(), sink)),
                 }
             };
             if middle[0].max(middle[1]) <= PAGE / 2 {
@@ -219,27 +192,24 @@ impl<N: Number> Page<'_, '_, N> {
 
     /// Paints `wanted` in windows as large as the buffers can hold.
     #[inline(never)]
-    fn paint(
-        &self,
-        wanted: &Window,
-        spans: &mut VecView<Span>,
-        faces: &mut VecView<Face>,
-        sink: &mut dyn Sink,
-    ) {
-        let (mut width, mut top) = (WIDEST, wanted.top);
+    fn paint(&self, wanted: &Window, faces: &mut VecView<Face>, sink: &mut dyn Sink) {
+        let mut rows = [Row::BLANK; ROWS];
+        // An outline takes one more column.
+        let widest = WIDEST - GRAIN * i32::from(self.frame.setting.outline.is_some());
+        let (mut width, mut top) = (widest, wanted.top);
         while top < wanted.bottom {
             let bottom = wanted.bottom.min(top + HIGHEST);
             let (mut left, mut row, mut height) = (wanted.left, top, HIGHEST);
             while left < wanted.right {
                 let part = Window {
                     left,
-                    right: wanted.right.min(self.cell_start(left, self.cell) + width),
+                    right: wanted.right.min(self.cell_start(left, GRAIN) + width),
                     top: row,
                     bottom: bottom.min(row + height),
                 };
-                if self.paint_window(&part, spans, faces, sink).is_err() {
-                    if width > self.cell {
-                        width /= 2;
+                if self.paint_window(&part, &mut rows, faces, sink).is_err() {
+                    if width > GRAIN {
+                        width = ((part.right - left) / 2 + GRAIN - 1).max(GRAIN) & -GRAIN;
                         continue;
                     } else if height > 1 {
                         height /= 2;
@@ -263,7 +233,7 @@ impl<N: Number> Page<'_, '_, N> {
                     (part.right, top, HIGHEST)
                 };
             }
-            (top, width) = (bottom, WIDEST.min(2 * width));
+            (top, width) = (bottom, widest.min(2 * width));
         }
     }
 
@@ -272,7 +242,7 @@ impl<N: Number> Page<'_, '_, N> {
     fn paint_window(
         &self,
         wanted: &Window,
-        spans: &mut VecView<Span>,
+        rows: &mut [Row],
         faces: &mut VecView<Face>,
         sink: &mut dyn Sink,
     ) -> Result<(), Full> {
@@ -281,27 +251,27 @@ impl<N: Number> Page<'_, '_, N> {
             .setting
             .outline
             .and_then(|(_, code)| code.downcast_ref::<Outliner<N>>());
-        // Whole cells and the column after them. An outline depends on the next column and row too.
+        // An outline depends on the next column and row too.
         let beyond = i32::from(outliner.is_some());
-        let right = (self.cell_start(wanted.right - 1, self.cell) + self.cell + 1 + beyond)
-            .min(self.columns.end + beyond);
+        let right = self.cell_start(wanted.right - 1, GRAIN) + GRAIN + beyond;
         let window = Window {
-            left: self.cell_start(wanted.left, self.cell),
+            left: self.cell_start(wanted.left, GRAIN),
             right,
             top: wanted.top,
             bottom: wanted.bottom + beyond,
         };
 
-        let mut visibility = Visibility::new(spans, faces, window);
+        let mut visibility = Visibility::new(rows, faces, window);
         cover::find_faces(self, &mut visibility)?;
         if let Some(Outliner(draw)) = outliner {
-            draw(self, &mut visibility)?;
+            draw(self, &mut visibility);
         }
-        visibility.sort_by_face(wanted.height());
+        visibility.bound_faces(wanted.height());
+        cuts::cut_faces(self, &mut visibility)?;
         shadow::find_shadows(self, &mut visibility)?;
         shade::shade(
             self,
-            &visibility,
+            &mut visibility,
             &mut Painter::new(self, wanted.columns(), sink),
         );
         Ok(())

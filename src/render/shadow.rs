@@ -12,7 +12,7 @@ use super::cover::Pass;
 use super::face::FaceView;
 use super::mask::Mask;
 use super::pipeline::{Page, Quality};
-use super::visibility::{END, Face, Full, Visibility, Wants};
+use super::visibility::{Face, Full, Visibility, Wants};
 use crate::frame::{Placed, Set};
 use crate::light::Emitter;
 use crate::math::{Number, Real, Scalar, Side, Vector};
@@ -48,7 +48,7 @@ pub fn find_shadows<N: Number>(
                 .frame
                 .objects
                 .get(face.object as usize)
-                .filter(|_| face.first != END)
+                .filter(|_| face.shows() && usize::from(face.whole) == number)
                 && let blockers = Blockers::of(object, index, light)
                 && blockers.set != Set::NONE
             {
@@ -149,7 +149,7 @@ struct Receiver<'r, 'v, 'p, 'f, N: Number> {
 impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     /// Gives the face's blocked samples this `bit`.
     #[inline(never)]
-    fn shade(&mut self, bit: u8) -> Result<Wants, Full> {
+    fn shade(&mut self, bit: u16) -> Result<Wants, Full> {
         let (object, face, page) = (self.view.object, self.face, self.view.page);
         let (instance, columns) = (&object.instance, self.visibility.window.columns());
         self.view.whole.needs_points = !self.light.is_distant;
@@ -202,7 +202,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             }
             _ => self.gather_around_face(columns),
         }
-        self.visibility.add_shadows(&face, self.mask, bit)?;
+        self.visibility.mark(&face, self.mask, bit)?;
         self.mask.clear();
         Ok(self.wants)
     }

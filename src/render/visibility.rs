@@ -1,55 +1,60 @@
 //! The visibility buffer: which face each sample of a window shows, as spans.
+//!
+//! A row has a bit for each column at which a span ends, and keeps the span's face at that column.
+//! So finding, cutting or covering a span costs the same however long it is, and however many the
+//! row has.
+
+use core::num::NonZeroU32;
 
 use heapless::VecView;
 
 use super::mask::Mask;
 use crate::math::Side;
-use crate::raster::{ROWS, Run, Window};
+use crate::pixel::Linear;
+use crate::raster::{Run, Window};
 
-/// The index of no span.
-pub const END: u16 = u16::MAX;
+/// The most columns in a window.
+pub const COLUMNS: usize = 256;
 
 /// The faces that belong to no object.
-pub const BACKGROUND: u16 = 0;
-pub const OUTLINE: u16 = 1;
+pub const BACKGROUND: u8 = 0;
+pub const OUTLINE: u8 = 1;
 
 /// Columns of a row that show one face.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(4))]
+#[derive(Clone, Copy)]
 pub struct Span {
-    pub start: i16,
-    pub end: i16,
-    /// The next span of the row or, once spans are [sorted](Visibility::sort_by_face), of the face.
-    pub next: u16,
-    previous: u16,
-    pub face: u16,
+    pub start: i32,
+    pub end: i32,
     pub row: u8,
-    /// A bit for each light that is blocked.
-    pub shadows: u8,
 }
 
 impl Span {
     #[inline(always)]
     pub fn run(&self) -> Run {
-        Run::new(self.start.into(), self.end.into())
+        Run::new(self.start, self.end)
     }
 }
 
-/// One part of one object.
+/// One part of one object, or a *piece* of one that later stages have cut off and marked.
 #[derive(Clone, Copy, Default)]
 pub struct Face {
     pub object: u32,
     pub part: u32,
-    /// It lies between these depths.
+    /// It lies between these depths. Once it is [`EVEN`](Self::EVEN) they hold its colour.
     pub depths: [i32; 2],
-    /// Its first span, once they are sorted.
-    pub first: u16,
+    /// A bit for each of the first eight lights that is blocked, and the bits below.
+    pub marks: u16,
+    /// A bit for each row that shows it or a piece of it, and the first and last such column.
+    rows: u16,
+    columns: [u8; 2],
+    /// The face that it is a piece of, or itself.
+    pub whole: u8,
+    /// The next piece of that, or 0.
+    pub next: u8,
     /// Whether it was found by rays, and so may be any shape and show either side.
     pub is_traced: bool,
     pub is_small: bool,
     pub is_inside: bool,
-    /// Whether its depths have been narrowed to the window.
-    pub is_narrowed: bool,
     /// What is left for packets to do under the light in hand.
     pub wants: Wants,
 }
@@ -64,6 +69,28 @@ pub enum Wants {
 }
 
 impl Face {
+    /// It lies in the odd cells of a chequer.
+    pub const ODD: u16 = 1 << 8;
+    /// It is a mirror that shows only the background, unless it has the next mark too.
+    pub const MIRRORS_SKY: u16 = 1 << 9;
+    pub const MIRRORS_OBJECTS: u16 = 1 << 10;
+    /// Its depths have been narrowed to the window.
+    pub const NARROWED: u16 = 1 << 11;
+    /// It has one colour all over.
+    const EVEN: u16 = 1 << 12;
+
+    /// A face that does not show yet.
+    #[inline(always)]
+    pub fn new(object: u32, part: u32, depths: [i32; 2]) -> Self {
+        Self {
+            object,
+            part,
+            depths,
+            columns: [u8::MAX, 0],
+            ..Self::default()
+        }
+    }
+
     #[inline(always)]
     pub fn side(&self) -> Side {
         if self.is_inside {
@@ -72,201 +99,285 @@ impl Face {
             Side::Outside
         }
     }
+
+    /// Whether any sample shows it, once the faces are [bounded](Visibility::bound_faces).
+    #[inline(always)]
+    pub fn shows(&self) -> bool {
+        self.rows != 0
+    }
+
+    #[inline(always)]
+    pub fn set_color(&mut self, color: Linear) {
+        self.depths = color.words().map(u32::cast_signed);
+        self.marks |= Self::EVEN;
+    }
+
+    /// Its colour, if it has been given one.
+    #[inline(always)]
+    pub fn color(&self) -> Option<Linear> {
+        let [low, high] = self.depths;
+        (self.marks & Self::EVEN != 0).then_some(Linear::from_words([low as u32, high as u32]))
+    }
+
+    #[inline(always)]
+    fn include(&mut self, row_bit: u16, start: u32, end: u32) {
+        self.rows |= row_bit;
+        self.columns = [
+            start.min(self.columns[0].into()) as u8,
+            (end - 1).max(self.columns[1].into()) as u8,
+        ];
+    }
 }
 
-/// The buffer is full. A smaller window may fit.
+/// The spans of one row. Columns count from the window's left side.
+#[derive(Clone, Copy)]
+pub struct Row {
+    ends: [u32; COLUMNS / 32],
+    faces: [u8; COLUMNS],
+}
+
+impl Row {
+    pub const BLANK: Self = Self {
+        ends: [0; COLUMNS / 32],
+        faces: [0; COLUMNS],
+    };
+
+    /// The face that column `x` shows, and the column after its span.
+    #[inline(always)]
+    pub fn at(&self, mut x: u32) -> (u8, u32) {
+        let mut bits = self.ends[x as usize % COLUMNS / 32] >> (x % 32);
+        loop {
+            if let Some(bits) = NonZeroU32::new(bits) {
+                x += bits.trailing_zeros();
+                return (self.faces[x as usize % COLUMNS], x + 1);
+            }
+            x = (x | 31) + 1;
+            bits = self.ends[x as usize % COLUMNS / 32];
+        }
+    }
+
+    /// A bit for each of up to 32 columns `start..end` that shows `face`.
+    #[inline(always)]
+    pub fn bits_of(&self, face: u8, start: u32, end: u32) -> u32 {
+        let (mut bits, mut x) = (0, start);
+        while x < end {
+            let (shown, next) = self.at(x);
+            if shown == face {
+                bits |= u32::MAX >> (32 - (next.min(end) - x)) << (x - start);
+            }
+            x = next;
+        }
+        bits
+    }
+
+    /// Shows the `new` face in the columns `start..end` of a span of the `old` one.
+    #[inline(always)]
+    pub fn show(&mut self, start: u32, end: u32, old: u8, new: u8) {
+        if let Some(before) = start.checked_sub(1) {
+            let before = before as usize % COLUMNS;
+            let (ends, bit) = (&mut self.ends[before / 32], 1 << (before % 32));
+            if *ends & bit == 0 {
+                (*ends, self.faces[before]) = (*ends | bit, old);
+            } else if self.faces[before] == new {
+                *ends ^= bit;
+            }
+        }
+        self.end_span(end, new);
+    }
+
+    #[inline(always)]
+    fn end_span(&mut self, end: u32, face: u8) {
+        let last = (end - 1) as usize % COLUMNS;
+        self.ends[last / 32] |= 1 << (last % 32);
+        self.faces[last] = face;
+    }
+}
+
+/// There are too many faces. A smaller window may do.
 pub struct Full;
 
-/// For each row a list of spans, which cover it from left to right.
+/// The rows of a window, and the faces that they show.
 pub struct Visibility<'v> {
-    pub spans: &'v mut VecView<Span>,
+    pub rows: &'v mut [Row],
+    /// At most 255.
     pub faces: &'v mut VecView<Face>,
-    /// A list of spans that are free again.
-    free: u16,
-    /// The span of each row that was looked at last. The next is usually near it.
-    cursors: [u16; ROWS],
     pub window: Window,
 }
 
 impl<'v> Visibility<'v> {
     /// Shows the background in all of a window.
     #[inline(always)]
-    pub fn new(spans: &'v mut VecView<Span>, faces: &'v mut VecView<Face>, window: Window) -> Self {
-        spans.clear();
-        faces.clear();
-        for row in 0..window.height() as u8 {
-            let _ = spans.push(Span {
-                start: window.left as i16,
-                end: window.right as i16,
-                next: END,
-                previous: END,
-                face: BACKGROUND,
-                row,
-                shadows: 0,
-            });
+    pub fn new(rows: &'v mut [Row], faces: &'v mut VecView<Face>, window: Window) -> Self {
+        let rows = rows.get_mut(..window.height()).unwrap_or_default();
+        for row in rows.iter_mut() {
+            row.ends = [0; COLUMNS / 32];
+            row.end_span(window.width(), BACKGROUND);
         }
-        for _ in [BACKGROUND, OUTLINE] {
+        faces.clear();
+        for whole in [BACKGROUND, OUTLINE] {
             let _ = faces.push(Face {
-                depths: [i32::MAX; 2],
-                first: END,
-                ..Face::default()
+                whole,
+                ..Face::new(0, 0, [i32::MAX; 2])
             });
         }
         Self {
-            spans,
+            rows,
             faces,
-            free: END,
-            cursors: [0, 1, 2, 3, 4, 5, 6, 7, 8],
             window,
         }
     }
 
-    #[inline(always)]
-    pub fn add_face(&mut self, face: Face) -> Result<u16, Full> {
-        self.faces.push(face).or(Err(Full))?;
-        Ok(self.faces.len() as u16 - 1)
-    }
-
-    /// The span of a row that has column `x`, and its index.
-    #[inline(always)]
-    pub fn find(&self, row: usize, x: i32) -> Option<(u16, &Span)> {
-        let mut index = *self.cursors.get(row)?;
-        loop {
-            let span = self.spans.get(usize::from(index))?;
-            if x < span.start.into() {
-                index = span.previous;
-            } else if x >= span.end.into() {
-                index = span.next;
-            } else {
-                return Some((index, span));
-            }
-        }
-    }
-
-    /// Makes the next search of a row start at a span.
-    #[inline(always)]
-    pub fn rest_at(&mut self, row: usize, index: u16) {
-        if let Some(cursor) = self.cursors.get_mut(row) {
-            *cursor = index;
-        }
-    }
-
-    /// Cuts a span at column `x`, and gives the index of the right-hand piece.
-    #[inline(always)]
-    pub fn split(&mut self, index: u16, x: i32) -> Result<u16, Full> {
-        let mut right = *self.spans.get(usize::from(index)).ok_or(Full)?;
-        (right.start, right.previous) = (x as i16, index);
-        let new = match self.spans.get_mut(usize::from(self.free)) {
-            Some(free) => core::mem::replace(&mut self.free, core::mem::replace(free, right).next),
-            None => self
-                .spans
-                .push(right)
-                .map(|()| self.spans.len() as u16 - 1)
-                .or(Err(Full))?,
-        };
-        let left = self.spans.get_mut(usize::from(index)).ok_or(Full)?;
-        (left.end, left.next) = (x as i16, new);
-        if let Some(after) = self.spans.get_mut(usize::from(right.next)) {
-            after.previous = new;
-        }
-        Ok(new)
-    }
-
-    /// Shows `face` in a run that lies within the span at `index`.
-    #[inline(always)]
-    pub fn show(&mut self, mut index: u16, run: Run, face: u16) -> Result<(), Full> {
-        let Span {
-            start,
-            end,
-            previous,
-            next,
-            row,
-            ..
-        } = *self.spans.get(usize::from(index)).ok_or(Full)?;
-        if run.start > start.into() {
-            index = self.split(index, run.start)?;
-        } else if let Some(before) = self
-            .spans
-            .get_mut(usize::from(previous))
-            .filter(|before| before.face == face)
-        {
-            // The face's span to the left grows.
-            before.end = run.end as i16;
-            if run.end == end.into() {
-                before.next = next;
-                if let Some(after) = self.spans.get_mut(usize::from(next)) {
-                    after.previous = previous;
-                }
-                self.spans[usize::from(index)].next = core::mem::replace(&mut self.free, index);
-            } else {
-                self.spans[usize::from(index)].start = run.end as i16;
-            }
-            self.rest_at(row.into(), previous);
-            return Ok(());
-        }
-        if run.end < end.into() {
-            self.split(index, run.end)?;
-        }
-        self.spans.get_mut(usize::from(index)).ok_or(Full)?.face = face;
-        self.rest_at(row.into(), index);
-        Ok(())
-    }
-
-    /// Links each face's spans in the first `rows`, in reading order.
-    #[inline(always)]
-    pub fn sort_by_face(&mut self, rows: usize) {
-        for row in (0..rows).rev() {
-            let mut index = self
-                .find(row, self.window.right - 1)
-                .map_or(END, |(index, _)| index);
-            while let Some(span) = self.spans.get_mut(usize::from(index)) {
-                if let Some(face) = self.faces.get_mut(usize::from(span.face)) {
-                    span.next = core::mem::replace(&mut face.first, index);
-                }
-                index = span.previous;
-            }
-        }
-    }
-
-    /// The sorted spans of a face.
-    #[inline(always)]
-    pub fn spans_of(&self, face: &Face) -> impl Iterator<Item = &Span> {
-        let at = |index: u16| self.spans.get(usize::from(index));
-        core::iter::successors(at(face.first), move |span| at(span.next))
-    }
-
-    /// Gives a sorted face's samples in `mask` this `bit` of their shadows.
+    /// Drops all but the first `rows`, and notes where each face shows in those.
     #[inline(never)]
-    pub fn add_shadows(&mut self, face: &Face, mask: &Mask, bit: u8) -> Result<(), Full> {
-        let mut index = face.first;
-        while mask.rows != 0
-            && let Some(&span) = self.spans.get(usize::from(index))
-        {
-            if mask.rows >> span.row & 1 != 0 && span.shadows & bit == 0 {
-                let (is_blocked, end) = mask.stretch(span.row.into(), span.run());
-                if end < span.end.into() {
-                    self.split(index, end)?;
+    pub fn bound_faces(&mut self, rows: usize) {
+        self.rows = (core::mem::take(&mut self.rows).get_mut(..rows)).unwrap_or_default();
+        let (faces, width, mut row_bit) = (&mut self.faces[..], self.window.width(), 1);
+        for row in self.rows.iter() {
+            let mut x = 0;
+            while x < width {
+                let (face, end) = row.at(x);
+                if let Some(face) = faces.get_mut(usize::from(face)) {
+                    face.include(row_bit, x, end);
                 }
-                self.spans[usize::from(index)].shadows |= if is_blocked { bit } else { 0 };
+                x = end;
             }
-            index = self.spans[usize::from(index)].next;
+            row_bit <<= 1;
         }
-        Ok(())
     }
 
-    /// The smallest window that holds the sorted spans of a face.
-    #[inline(never)]
+    /// The spans of a whole face and of its pieces, in reading order.
+    #[inline(always)]
+    pub fn spans_of(&self, face: &Face) -> impl Iterator<Item = Span> + use<'_, 'v> {
+        let (whole, is_cut) = (face.whole, face.next != 0);
+        self.spans_where(face, move |id| {
+            id == whole
+                || (is_cut
+                    && self
+                        .faces
+                        .get(usize::from(id))
+                        .is_some_and(|face| face.whole == whole))
+        })
+    }
+
+    /// The spans within the bounds of a face whose own faces are `wanted`.
+    #[inline(always)]
+    pub fn spans_where<F: Fn(u8) -> bool>(
+        &self,
+        face: &Face,
+        wanted: F,
+    ) -> impl Iterator<Item = Span> + use<'_, 'v, F> {
+        let ([first, last], left) = (face.columns.map(u32::from), self.window.left);
+        let (mut rows, mut row, mut x) = (face.rows, 0, first);
+        core::iter::from_fn(move || {
+            while rows != 0 {
+                if rows & 1 == 0 || x > last {
+                    (rows, row, x) = (rows >> 1, row + 1, first);
+                    continue;
+                }
+                let (id, end) = self.rows.get(row)?.at(x);
+                let start = core::mem::replace(&mut x, end);
+                if wanted(id) {
+                    return Some(Span {
+                        start: left + start as i32,
+                        end: left + end as i32,
+                        row: row as u8,
+                    });
+                }
+            }
+            None
+        })
+    }
+
+    /// The smallest window that holds a face.
+    #[inline(always)]
     pub fn window_of(&self, face: &Face) -> Window {
-        let (mut columns, mut rows) = (Run::NONE, Run::NONE);
-        for span in self.spans_of(face) {
-            columns.widen(span.run());
-            rows.widen(Run::new(span.row.into(), i32::from(span.row) + 1));
-        }
+        let Window { left, top, .. } = self.window;
         Window {
-            left: columns.start,
-            right: columns.end,
-            top: self.window.top + rows.start,
-            bottom: self.window.top + rows.end,
+            left: left + i32::from(face.columns[0]),
+            right: left + i32::from(face.columns[1]) + 1,
+            top: top + face.rows.trailing_zeros() as i32,
+            bottom: top + 16 - face.rows.leading_zeros() as i32,
+        }
+    }
+
+    /// Gives the samples of a whole face that are in `mask` this `mark`.
+    #[inline(never)]
+    pub fn mark(&mut self, face: &Face, mask: &Mask, mark: u16) -> Result<(), Full> {
+        self.cut(face, mask.rows as u16, mark, &|row, mut run, found| {
+            while !run.is_empty() {
+                let (is_in, end) = mask.stretch(row, run);
+                if is_in {
+                    found(Run::new(run.start, end));
+                }
+                run.start = end;
+            }
+        })
+    }
+
+    /// Gives a `mark` to some samples of a whole face. `choose` gets each span in these `rows`, and
+    /// names the runs of it.
+    #[inline(never)]
+    pub fn cut(
+        &mut self,
+        face: &Face,
+        rows: u16,
+        mark: u16,
+        choose: &dyn Fn(usize, Run, &mut dyn FnMut(Run)),
+    ) -> Result<(), Full> {
+        let (faces, left, mut result) = (&mut *self.faces, self.window.left, Ok(()));
+        let ([first, last], rows) = (face.columns.map(u32::from), rows & face.rows);
+        for (number, row) in self.rows.iter_mut().enumerate() {
+            let mut x = first;
+            while rows >> number & 1 != 0 && x <= last {
+                let (old, end) = row.at(x);
+                if let Some(&Face { whole, marks, .. }) = faces.get(usize::from(old))
+                    && whole == face.whole
+                    && marks & mark == 0
+                {
+                    let span = Run::new(left + x as i32, left + end as i32);
+                    choose(
+                        number,
+                        span,
+                        &mut |run| match piece(faces, whole, marks | mark) {
+                            Some((new, piece)) => {
+                                let [start, end] = [run.start, run.end].map(|x| (x - left) as u32);
+                                piece.include(1 << number, start, end);
+                                row.show(start, end, old, new);
+                            }
+                            None => result = Err(Full),
+                        },
+                    );
+                }
+                x = end;
+            }
+        }
+        result
+    }
+}
+
+/// The piece of a `whole` face that has these `marks`. It is added if there is none yet.
+#[inline(always)]
+fn piece(faces: &mut VecView<Face>, whole: u8, marks: u16) -> Option<(u8, &mut Face)> {
+    let (mut id, new) = (whole, faces.len() as u8);
+    loop {
+        let is_full = faces.is_full();
+        let face = faces.get_mut(usize::from(id))?;
+        if face.marks == marks {
+            return Some((id, faces.get_mut(usize::from(id))?));
+        } else if face.next != 0 {
+            id = face.next;
+        } else if is_full {
+            return None;
+        } else {
+            let piece = Face {
+                marks,
+                rows: 0,
+                columns: [u8::MAX, 0],
+                wants: Wants::None,
+                ..*face
+            };
+            (face.next, id) = (new, new);
+            faces.push(piece).ok()?;
         }
     }
 }

@@ -195,10 +195,7 @@ impl<N: Number> Primitive<N> for Round {
             draw_cap(raster, cap);
         }
         raster.bound_depths(&Vector::ZERO, &Vector::splat(one));
-        raster
-            .target
-            .take_around(SIDE, &raster.coverage, &shown_cap);
-        raster.coverage.clear();
+        raster.emit_around(SIDE, &shown_cap);
     }
 
     fn face(

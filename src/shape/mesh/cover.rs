@@ -37,6 +37,9 @@ impl Mesh<'_> {
                     vertices: [Vertex::default(); LEAF_VERTICES],
                 });
                 drawing.leaf(&leaf, (index, &bounds), instance, projection, raster);
+                if raster.target.is_full() {
+                    return;
+                }
             }
         }
     }
