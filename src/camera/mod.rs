@@ -2,11 +2,14 @@
 
 mod film;
 mod model;
+mod parallel;
 
 pub(crate) use film::Film;
+use film::{Window, window};
 pub(crate) use model::CameraModel;
+use parallel::Parallel;
 
-use crate::math::{Point3, Vec3};
+use crate::math::{Code, Native, Number, Point3, Vec3};
 
 /// A camera. Pixels are square, and row 0 is at the top.
 ///
@@ -29,18 +32,17 @@ enum Aim {
         up: Option<Vec3>,
         lens: Lens,
     },
-    Viewport {
-        lower_left: Point3,
-        horizontal: Vec3,
-        vertical: Vec3,
-    },
+    /// The lower left corner, and the horizontal and the vertical edge.
+    Viewport([Vec3; 3], Code<Window<<Native as Number>::Real>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 enum Lens {
-    Perspective { fov: f32 },
-    Orthographic { height: f32 },
+    /// The field of view.
+    Perspective(f32),
+    /// The height of the view.
+    Orthographic(f32, Code<Parallel<Native>>),
 }
 
 impl Camera {
@@ -50,7 +52,7 @@ impl Camera {
     /// A camera at `position` with `target` in the middle of the picture, y up, and a field of
     /// view of 90°. Looking straight down puts -z at the top, and straight up +z.
     pub const fn look_at(position: Point3, target: Point3) -> Self {
-        let lens = Lens::Perspective { fov: 90.0 };
+        let lens = Lens::Perspective(90.0);
         Self {
             position,
             aim: Aim::LookAt {
@@ -73,11 +75,7 @@ impl Camera {
     ) -> Self {
         Self {
             position,
-            aim: Aim::Viewport {
-                lower_left,
-                horizontal,
-                vertical,
-            },
+            aim: Aim::Viewport([lower_left, horizontal, vertical], Code(window)),
         }
     }
 
@@ -92,7 +90,7 @@ impl Camera {
     /// Sets the vertical field of view, in degrees between 0 and 180.
     pub const fn with_fov(mut self, degrees: f32) -> Self {
         if let Aim::LookAt { lens, .. } = &mut self.aim {
-            *lens = Lens::Perspective { fov: degrees };
+            *lens = Lens::Perspective(degrees);
         }
         self
     }
@@ -101,7 +99,7 @@ impl Camera {
     /// `height` scene units from top to bottom, and nothing behind the camera's position.
     pub const fn orthographic(mut self, height: f32) -> Self {
         if let Aim::LookAt { lens, .. } = &mut self.aim {
-            *lens = Lens::Orthographic { height };
+            *lens = Lens::Orthographic(height, Code(Parallel::CODE));
         }
         self
     }

@@ -2,7 +2,7 @@
 
 use super::Film;
 use crate::math::{
-    Affine, FINE, Homogeneous, Number, Plane, REACH, Ray, Real, Scalar, Space, Unit, Vector,
+    Affine, FINE, Homogeneous, Number, Plane, Ray, Real, Scalar, Space, Unit, Vector,
 };
 use crate::raster::{Line, View, Window};
 use crate::ray::Query;
@@ -18,7 +18,7 @@ pub struct CameraModel<N: Number> {
     /// [`film`](Self::film) as lengths. Directions are [`FINE`] times as long.
     steps: [Vector<N>; 3],
     /// The direction of parallel rays, and where they start.
-    forward: Vector<N::Unit>,
+    pub(super) forward: Vector<N::Unit>,
     pub near: N,
     /// The sample (x, y) is the point `film[0] * x + film[1] * y + film[2]`. Its ray goes there
     /// from the origin, or if rays are parallel, passes through it.
@@ -38,77 +38,47 @@ impl<N: Number> CameraModel<N> {
     };
 
     /// Works out the rays of a picture with this many columns and rows of samples.
-    #[inline(never)]
-    pub fn prepare(&mut self, film: &Film<N::Real>, space: &Space<N::Real>, samples: [i32; 2]) {
-        let (zero, one) = (N::Real::ZERO, N::Real::ONE);
-        let [width, height, ahead] = &film.axes;
-        let reach = (width.normalized().1 + height.normalized().1).halved(1);
-        self.is_parallel = film.target.is_some();
-        let (scale, mut middle, octaves) = if self.is_parallel {
-            (
-                space.scale,
-                Vector::ZERO,
-                (27 - (reach * space.scale).octave()).clamp(0, 30),
-            )
-        } else {
-            // No direction is longer than 1.
-            let scale = one / (reach + ahead.normalized().1);
-            (scale, ahead.scale(scale), FINE.cast::<N::Real>().octave())
-        };
+    #[inline(always)]
+    pub fn prepare(&mut self, film: &Film<N>, space: &Space<N::Real>, samples: [i32; 2]) {
+        *self = Self::EMPTY;
+        if let Some((_, parallel)) = &film.parallel {
+            return (parallel.aim)(self, film, space, samples);
+        }
+        // No direction is longer than 1.
+        let scale = N::Real::ONE / (film.reach() + film.axes[2].normalized().1);
+        self.film[2] = film.axes[2].scale(scale);
+        self.lay_out(film, samples, scale, FINE.cast::<N::Real>().octave());
+        self.look_along(&Affine {
+            axes: self.film,
+            origin: Vector::ZERO,
+        });
+        self.view.eye.w = Unit::ONE;
+    }
+
+    /// Spreads the samples around the middle of the film, which is `scale` times its size.
+    #[inline(always)]
+    pub(super) fn lay_out(&mut self, film: &Film<N>, samples: [i32; 2], scale: N::Real, bits: i32) {
         for (axis, &count) in samples.iter().enumerate() {
             self.film[axis] = film.axes[axis].scale(scale / N::Real::whole(count));
             if count & 1 == 0 {
-                middle = middle.add_scaled(&self.film[axis], one.halved(1));
+                self.film[2] = self.film[2].add_scaled(&self.film[axis], N::Real::ONE.halved(1));
             }
         }
-        self.film[2] = middle;
         for (steps, axis) in self.steps.iter_mut().zip(&self.film) {
-            *steps = axis.scale(N::Real::power_of_two(octaves)).cast();
+            *steps = axis.scale(N::Real::power_of_two(bits)).cast();
         }
-        (self.spare_bits, self.forward) = (octaves as u8, ahead.cast());
+        self.spare_bits = bits as u8;
+    }
 
-        let mut basis = Affine {
-            axes: self.film,
-            origin: Vector::ZERO,
-        };
-        let view = &mut self.view;
-        (view.depths, view.eye) = (
-            [zero, View::endless()],
-            Homogeneous {
-                xyz: Vector::ZERO,
-                w: one,
-            },
-        );
-        if self.is_parallel {
-            (basis.axes[2], basis.origin) = (*ahead, middle);
-            view.eye = Homogeneous {
-                xyz: -*ahead,
-                w: zero,
-            };
-            view.depths[0] = space
-                .point(&film.eye)
-                .dot(*ahead)
-                .max(-REACH.cast::<N::Real>());
+    /// Makes the view the inverse of the map from columns, rows and depths to points.
+    #[inline(always)]
+    pub(super) fn look_along(&mut self, basis: &Affine<N::Real>) {
+        let (view, (normal, spacing)) = (&mut self.view, basis.layers(2));
+        for (axis, row) in view.rows[..3].iter_mut().enumerate() {
+            *row = basis.coordinate(axis);
         }
-        let (normal, spacing) = basis.layers(2);
-        let w = if self.is_parallel {
-            Plane {
-                offset: one,
-                ..Plane::ZERO
-            }
-        } else {
-            basis.coordinate(2)
-        };
-        view.rows = [
-            basis.coordinate(0),
-            basis.coordinate(1),
-            w,
-            Plane {
-                normal,
-                offset: zero,
-            },
-        ];
-        (view.is_mirrored, self.near) = (spacing.is_negative(), view.depths[0].cast());
+        (view.rows[3].normal, view.is_mirrored) = (normal, spacing.is_negative());
+        view.depths[1] = View::endless();
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ pub struct Brightness<N: Number> {
 }
 
 impl<N: Number> Brightness<N> {
-    /// Checks the lights and adds them up. `sky` is the most light of the background.
+    /// Checks the colours of the lights and adds them up. `sky` is the most light of the background.
     #[inline(always)]
     pub fn new(ambient: &Color, sky: N::Real, lights: &[Light]) -> Result<Self, SceneError> {
         let steady =
@@ -35,14 +35,15 @@ impl<N: Number> Brightness<N> {
         };
         Self::require(steady.max(sky)).map_err(SceneError::Surroundings)?;
         for (index, light) in lights.iter().enumerate() {
-            match light
-                .check()
-                .map_err(|fault| SceneError::Light(index, fault))?
-            {
-                Some(strength) => sum.steady = sum.steady + strength,
-                None => sum.falling += 1,
-            }
-            Self::require(sum.steady).map_err(|fault| SceneError::Light(index, fault))?;
+            Fault::number::<N::Real>(light.color.largest(), "color")
+                .and_then(|strength| {
+                    match light.falls_off() {
+                        true => sum.falling += 1,
+                        false => sum.steady = sum.steady + strength,
+                    }
+                    Self::require(sum.steady)
+                })
+                .map_err(|fault| SceneError::Light(index, fault))?;
         }
         Ok(sum)
     }

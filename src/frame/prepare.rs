@@ -6,9 +6,9 @@ use crate::bvh::Node;
 use crate::camera::Film;
 use crate::error::{Fault, SceneError};
 use crate::light::{Emitter, Light, Whence};
-use crate::math::{Affine, Number, Plane, Real, Scalar, Space, Vector};
+use crate::math::{Affine, Number, Real, Scalar, Space, Vector};
 use crate::scene::{Object, Scene};
-use crate::shape::{Fit, Kind};
+use crate::shape::Kind;
 use crate::texture::{Mapping, Spaces};
 
 /// A scene is scaled to lie within this many octaves of working units from the origin. The rest of
@@ -16,7 +16,7 @@ use crate::texture::{Mapping, Spaces};
 const REACH: i32 = 26;
 const REACH_WITH_PLANES: i32 = 23;
 
-/// The memory that a frame is prepared in.
+/// The memory that a frame is prepared in. It has no more objects and lights than the scene.
 pub struct Slots<'s, 'a, N: Number> {
     pub setting: &'s mut Setting<'a, N>,
     pub objects: &'s mut [Placed<'a, N>],
@@ -27,41 +27,50 @@ pub struct Slots<'s, 'a, N: Number> {
 }
 
 impl<'a, N: Number> Slots<'_, 'a, N> {
-    /// Checks `scene` and converts it. A BVH is only built if the storage `is_large`.
+    /// Checks `scene` and converts it. What relates objects is linked only if the storage has the
+    /// `capacity` to need it.
     #[inline(always)]
     pub fn fill<O: AsRef<[Object<'a, N>]>, L: AsRef<[Light]>>(
         &mut self,
         scene: &Scene<'a, N, O, L>,
-        is_large: bool,
+        capacity: usize,
     ) -> Result<(), SceneError> {
-        self.convert(scene, scene.objects.as_ref(), scene.lights.as_ref())?;
-        if is_large {
+        let reach = self.convert(scene, scene.objects.as_ref(), scene.lights.as_ref())?;
+        if capacity > 1 {
+            self.relate(reach);
+        }
+        if capacity > Set::CAPACITY {
             TopLevel::build(&mut self.setting.top_level, self.nodes);
         }
         Ok(())
     }
 
+    /// Finds the objects' boxes, and which may shade or mirror which.
+    #[inline(never)]
+    fn relate(&mut self, reach: i32) {
+        self.setting.top_level.list(self.objects, self.nodes, reach);
+        blockers::find(self.objects, self.lights);
+        blockers::find_beyond(self.objects, &self.nodes[..self.objects.len()]);
+    }
+
+    /// Converts each part by itself, and gives the octaves that the scene reaches in working space.
     #[inline(never)]
     fn convert<O, L>(
         &mut self,
         scene: &Scene<'a, N, O, L>,
         objects: &[Object<'a, N>],
         lights: &[Light],
-    ) -> Result<(), SceneError> {
+    ) -> Result<i32, SceneError> {
         let (capacity, needed) = (self.objects.len(), objects.len());
-        let placed = self
-            .objects
-            .get_mut(..needed)
-            .ok_or(SceneError::TooManyObjects { capacity, needed })?;
+        if needed > capacity {
+            return Err(SceneError::TooManyObjects { capacity, needed });
+        }
         let (capacity, needed) = (self.lights.len(), lights.len());
-        let emitters = self
-            .lights
-            .get_mut(..needed)
-            .ok_or(SceneError::TooManyLights { capacity, needed })?;
-        let (capacity, needed) = (
-            self.mappings.len(),
-            objects.iter().filter(|object| object.is_textured()).count(),
-        );
+        if needed > capacity {
+            return Err(SceneError::TooManyLights { capacity, needed });
+        }
+        let textured = objects.iter().filter(|object| object.is_textured());
+        let (capacity, needed) = (self.mappings.len(), textured.count());
         if needed > capacity {
             return Err(SceneError::TooManyDetails { capacity, needed });
         }
@@ -78,16 +87,15 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
             setting.antialiasing,
         ) = (*image, scene.tone, scene.outline, scene.antialiasing);
         let aspect = N::Real::whole(image.width as i32) / N::Real::whole(image.height as i32);
-        let film = Film::new(&scene.camera, aspect)
-            .and_then(check_film::<N>)
-            .map_err(SceneError::Camera)?;
+        let film = Film::new(&scene.camera, aspect).map_err(SceneError::Camera)?;
         let sky = setting
             .background
             .prepare(&scene.background)
             .map_err(SceneError::Surroundings)?;
         let mut brightness = Brightness::<N>::new(&scene.ambient, sky, lights)?;
 
-        let reach = choose_space(&film, objects, lights, &mut setting.space)?;
+        let reach;
+        (setting.space, reach) = choose_space(&film, objects, lights)?;
         setting.camera.prepare(
             &film,
             &setting.space,
@@ -95,7 +103,7 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
         );
         (setting.seam, setting.is_busy) = (Scalar::ZERO, false);
         let mut mappings = (1..).zip(self.mappings.iter_mut());
-        for (index, (object, slot)) in objects.iter().zip(placed.iter_mut()).enumerate() {
+        for (index, (object, slot)) in objects.iter().zip(self.objects.iter_mut()).enumerate() {
             slot.index = index as u32;
             let mapping = if object.is_textured() {
                 mappings.next()
@@ -110,193 +118,125 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
 
         let (gain, most) = brightness.headroom(lights.len());
         let factor = N::Real::power_of_two(gain as i32);
-        for (light, emitter) in lights.iter().zip(emitters.iter_mut()) {
-            emitter.prepare(light, &setting.space, factor, most);
+        for (index, (light, emitter)) in lights.iter().zip(self.lights.iter_mut()).enumerate() {
+            (emitter.prepare(light, &setting.space, factor, most))
+                .map_err(|fault| SceneError::Light(index, fault))?;
         }
         setting.gain = gain;
         setting.ambient = scene
             .ambient
             .convert::<N::Level>()
             .map(|channel| channel.times(1 << gain));
-        setting.everything = Set(u32::MAX.unbounded_shr(32u32.saturating_sub(placed.len() as u32)));
-        setting.top_level.list(placed, self.nodes, reach);
-        blockers::find(placed, emitters);
-        blockers::find_beyond(placed, &self.nodes[..objects.len()]);
-        Ok(())
+        setting.everything = Set(!u32::MAX.unbounded_shl(objects.len() as u32));
+        Ok(reach)
     }
-}
-
-/// Fixed point's directions are too coarse for a narrow view.
-#[inline(always)]
-fn check_film<N: Number>(film: Film<N::Real>) -> Result<Film<N::Real>, Fault> {
-    let [_, height, ahead] = &film.axes;
-    if N::FIXED_POINT
-        && film.target.is_none()
-        && height.normalized().1 < ahead.normalized().1 * 0.069.cast()
-    {
-        return Err(Fault::BeyondFixed {
-            limit: "a field of view of 4 degrees or more",
-        });
-    }
-    Ok(film)
-}
-
-/// Puts an object's cube where it lies as seen from `origin`, in the scene's units, and gives the
-/// point of the scene that it was measured from.
-#[inline(never)]
-fn locate<N: Number>(
-    object: &Object<'_, N>,
-    fit: &mut Fit<'_, N>,
-    origin: &Vector<N::Real>,
-) -> Result<Vector<N::Real>, Fault> {
-    let mut transform = Affine::<N::Real>::from_transform(&object.transform);
-    for part in transform.axes.iter().chain([&transform.origin]) {
-        Fault::number::<N::Real>(part.max_abs().to_f32(), "the transform")?;
-    }
-    let anchor = transform.point(&fit.anchor);
-    transform.origin = anchor.less(origin);
-    fit.cube.append(&transform);
-    Ok(anchor)
 }
 
 /// Chooses working space, and gives the octaves that the scene reaches in it.
-#[inline(never)]
+#[inline(always)]
 fn choose_space<N: Number>(
-    film: &Film<N::Real>,
+    film: &Film<N>,
     objects: &[Object<'_, N>],
     lights: &[Light],
-    space: &mut Space<N::Real>,
-) -> Result<i32, SceneError> {
-    let (mut best, mut octaves) = (None, REACH);
+) -> Result<(Space<N::Real>, i32), SceneError> {
+    let (mut origin, mut octaves) = (&film.eye, REACH);
+    let mut reach = survey(film, origin, objects, lights, &mut octaves)?;
     // An orthographic camera may stand anywhere along its view, so its target may be the nearer.
-    for origin in film.target.iter().chain([&film.eye]) {
-        let mut reach = if film.target.is_some() {
-            film.axes[0].max_abs() + film.axes[1].max_abs()
-        } else {
-            Scalar::ZERO
-        };
-        for (index, object) in objects.iter().enumerate() {
-            let mut own = || {
-                let mut fit = object.geometry.fit()?;
-                locate(object, &mut fit, origin)?;
-                let Affine {
-                    axes: [x, y, z],
-                    origin,
-                } = &fit.cube;
-                let size = x.max_abs() + y.max_abs() + z.max_abs();
-                let whole = Fault::number(
-                    (origin.max_abs() + size).to_f32(),
-                    "the object's size or distance",
-                )?;
-                if fit.kind != Kind::Plane {
-                    return Ok(whole);
-                }
-                octaves = REACH_WITH_PLANES;
-                Ok(fit.cube.layers(2).0.dot(*origin).abs())
-            };
-            reach = reach.max(own().map_err(|fault| SceneError::Object(index, fault))?);
-        }
-        // A lamp that is much further away is as good as a distant one.
-        let most = reach.times(16);
-        for light in lights {
-            if let Whence::Point(position) = &light.whence {
-                reach = reach.max(position.cast::<N::Real>().less(origin).max_abs().min(most));
-            }
-        }
-        if best.is_none_or(|(_, least)| reach.octave() < least) {
-            best = Some((origin, reach.octave()));
+    if let Some((target, _)) = &film.parallel {
+        let other = survey(film, target, objects, lights, &mut octaves)?;
+        if other <= reach {
+            (origin, reach) = (target, other);
         }
     }
-    let (origin, reach) = best
-        .filter(|&(_, reach)| reach > -127)
-        .unwrap_or((&film.eye, 0));
-    *space = Space {
-        origin: *origin,
-        scale: N::Real::power_of_two(octaves - 1 - reach),
+    let scale = N::Real::power_of_two(octaves - 1 - if reach > -127 { reach } else { 0 });
+    let origin = *origin;
+    Ok((Space { origin, scale }, octaves))
+}
+
+/// Checks the shapes, and gives the octave of the scene's reach from `origin`. A plane lowers the
+/// `octaves` that it may be scaled to.
+#[inline(never)]
+fn survey<N: Number>(
+    film: &Film<N>,
+    origin: &Vector<N::Real>,
+    objects: &[Object<'_, N>],
+    lights: &[Light],
+    octaves: &mut i32,
+) -> Result<i32, SceneError> {
+    let mut reach = match film.parallel {
+        Some(_) => film.axes[0].max_abs() + film.axes[1].max_abs(),
+        None => Scalar::ZERO,
     };
-    Ok(octaves)
+    for (index, object) in objects.iter().enumerate() {
+        let fit = object.fit(origin);
+        let own = fit.as_ref().map_err(Fault::clone).and_then(|fit| {
+            let Affine { axes, origin } = &fit.cube;
+            let whole = (axes.iter()).fold(origin.max_abs(), |sum, axis| sum + axis.max_abs());
+            Fault::number::<N::Real>(whole.to_f32(), "the object's size or distance")?;
+            if fit.kind != Kind::Plane {
+                return Ok(whole);
+            }
+            *octaves = REACH_WITH_PLANES;
+            Ok(fit.cube.layers(2).0.dot(*origin).abs())
+        });
+        reach = reach.max(own.map_err(|fault| SceneError::Object(index, fault))?);
+    }
+    // A lamp that is much further away is as good as a distant one.
+    let most = reach.times(16);
+    for light in lights {
+        if let Whence::Point(position) = &light.whence {
+            reach = reach.max(position.cast::<N::Real>().less(origin).max_abs().min(most));
+        }
+    }
+    Ok(reach.octave())
 }
 
 /// Fills in all of an object but its material and its blockers.
-#[inline(never)]
+#[inline(always)]
 fn place<'a, N: Number>(
     object: &Object<'a, N>,
-    film: &Film<N::Real>,
+    film: &Film<N>,
     setting: &mut Setting<'a, N>,
     slot: &mut Placed<'a, N>,
     mapping: Option<(u32, &mut Mapping<'a, N>)>,
 ) -> Result<(), Fault> {
-    let space = &setting.space;
-    let to_working = Affine::aligned(Vector::splat(space.scale), Vector::ZERO);
-    let mut fit = object.geometry.fit()?;
-    let offset = locate(object, &mut fit, &space.origin)?.max_abs() * space.scale;
-    fit.cube.append(&to_working);
-    let (normal, spacing) = fit.cube.layers(2);
-    if spacing.octave() < fit.cube.axes[2].max_abs().octave() - 24 || !spacing.abs().is_positive() {
-        return Err(Fault::Flattened("the transform"));
-    }
+    let (space, instance) = (&setting.space, &mut slot.instance);
+    let mut fit = object.fit(&space.origin);
+    let fit = fit.as_mut().map_err(|fault| *fault)?;
+    fit.cube.enlarge(space.scale);
+    instance.prepare(fit, fit.anchor.max_abs() * space.scale)?;
 
     slot.mapping = 0;
     if let (Some(paint), Some((number, mapping))) = (&object.material.paint, mapping) {
-        let mut own = Affine::<N::Real>::from_transform(&object.transform);
-        own.origin = own.origin.less(&space.origin);
-        own.append(&to_working);
-        mapping.prepare(
-            paint,
-            &Spaces {
-                object: own,
-                cube: fit.cube,
-                extent: fit.extent,
-                repeats: fit.kind == Kind::Plane,
-            },
-        )?;
+        let spaces = Spaces {
+            transform: &object.transform,
+            scene: space,
+            cube: &fit.cube,
+            extent: &fit.extent,
+            repeats: fit.kind == Kind::Plane,
+        };
+        mapping.prepare(paint, &spaces)?;
         slot.mapping = number;
     }
 
-    let diagonal =
-        Vector::new(0, 1, 2).map(|axis| fit.cube.axes[axis].normalized().1 * fit.extent[axis]);
-    let size = if fit.kind == Kind::Plane {
-        f32::MAX
-    } else {
-        diagonal.dot(diagonal).to_f32()
+    let mut size = N::Real::ZERO;
+    for (axis, extent) in fit.cube.axes.iter().zip(fit.extent.to_array()) {
+        size = size + axis.dot(*axis) * extent * extent;
+    }
+    let size = match fit.kind {
+        Kind::Plane => f32::MAX,
+        _ => size.to_f32(),
     };
     // Sizes that differ only by rounding count as the same.
     slot.rank = u32::from(slot.bsdf.transmit.is_zero()) << 31
         | ((0x7fff_ffff - size.abs().to_bits()) + 0x155) >> 10;
 
-    let instance = &mut slot.instance;
-    instance.to_world = fit.cube;
-    if fit.kind == Kind::Plane {
-        // Any square of it will do, and the nearest loses the fewest bits.
-        let (across, size) = (normal.perpendicular(), N::Real::power_of_two(20));
-        let axes = [
-            across.scale(size),
-            N::Real::cross(&normal, &across).scale(size),
-            normal.scale(size),
-        ];
-        instance.to_world = Affine {
-            axes,
-            origin: normal.scale(normal.dot(fit.cube.origin)),
-        };
-    }
-    instance.prepare(&fit, offset);
-    (slot.primitive, slot.is_constant, slot.scatters) = (
-        fit.primitive,
-        fit.is_constant,
-        fit.scatters || slot.bsdf.scatters,
-    );
+    (slot.primitive, slot.is_constant) = (fit.primitive, fit.is_constant);
+    slot.scatters = fit.scatters || slot.bsdf.scatters;
     slot.albedo = object.material.color.convert();
-    slot.surrounds_eye = match film.target {
+    slot.surrounds_eye = match &film.parallel {
         None => fit.primitive.may_contain(instance, Vector::ZERO),
-        // The film may cut through it.
-        Some(_) if matches!(fit.kind, Kind::Flat | Kind::Plane) => false,
-        Some(_) => {
-            let (eye, center) = (space.point(&film.eye), &instance.to_world.origin);
-            let size = (film.axes[0].max_abs() + film.axes[1].max_abs()) * space.scale;
-            Plane::through(&eye, film.axes[2]).at(center).abs()
-                < instance.reach_along(&film.axes[2])
-                && center.less(&eye).normalized().1 < size + instance.bounds.radius.cast()
-        }
+        Some((_, parallel)) => (parallel.cuts)(film, space, instance),
     };
     setting.seam = setting.seam.max(instance.seam);
     setting.is_busy |= slot.index >= 6

@@ -3,7 +3,7 @@
 use core::mem::ManuallyDrop;
 
 use super::prepare::Slots;
-use super::{Frame, Placed, Set, Setting};
+use super::{Frame, Placed, Setting};
 use crate::bvh::Node;
 use crate::error::SceneError;
 use crate::light::{Emitter, Light};
@@ -105,7 +105,7 @@ impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: us
             mappings: slots(&mut *self.mappings, objects, &Mapping::EMPTY),
             lights: slots(&mut *self.lights, lights, &Emitter::EMPTY),
         }
-        .fill(scene, OBJECTS > Set::CAPACITY)?;
+        .fill(scene, OBJECTS)?;
         self.has_frame = true;
         Ok(self.holding())
     }
@@ -164,7 +164,7 @@ impl<'f, N: Number> Frame<'f, N> {
             ),
             lights: arena.slice(scene.lights.as_ref().len(), Emitter::EMPTY),
         };
-        slots.fill(scene, true)?;
+        slots.fill(scene, usize::MAX)?;
         let Slots {
             setting,
             objects,

@@ -16,6 +16,12 @@ type Search<N> = for<'f> fn(
     Option<Hit<'f, N>>,
 ) -> Option<Hit<'f, N>>;
 type Gather<N> = for<'f> fn(&Frame<'f, N>, &Beam<N>, &mut dyn FnMut(&'f Placed<'f, N>));
+type Cull<N> = for<'f> fn(
+    &Frame<'f, N>,
+    &View<<N as Number>::Real>,
+    &Window,
+    &mut dyn FnMut(&'f Placed<'f, N>),
+);
 
 /// How a frame's nodes are laid out.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +29,8 @@ pub struct TopLevel<N: Number> {
     /// The searches of a BVH. Storage for a few objects never names them.
     pub(super) search: Option<Search<N>>,
     gather: Option<Gather<N>>,
+    /// The walk through a frustum. Storage for one object never names it.
+    cull: Option<Cull<N>>,
     /// The nodes start with a leaf for each endless plane, which no box holds.
     planes: usize,
     /// The number of nodes in all.
@@ -35,6 +43,7 @@ impl<N: Number> TopLevel<N> {
     pub const EMPTY: Self = Self {
         search: None,
         gather: None,
+        cull: None,
         planes: 0,
         len: 0,
         octaves: 0,
@@ -43,11 +52,15 @@ impl<N: Number> TopLevel<N> {
     /// Lists the objects' boxes, which lie within 2^`reach` working units of the origin.
     #[inline(always)]
     pub(super) fn list(&mut self, objects: &[Placed<'_, N>], nodes: &mut [Node], reach: i32) {
+        let planes = (objects.iter()).filter(|object| object.instance.kind == Kind::Plane);
         *self = Self {
+            cull: Some(cull),
+            planes: planes.count(),
             len: objects.len(),
             octaves: reach + 1,
             ..Self::EMPTY
         };
+        let mut next = [self.planes, 0];
         for (index, object) in objects.iter().enumerate() {
             let steps =
                 |length: N::Real| length.to_steps(15 - self.octaves).clamp(-1 << 14, 1 << 14);
@@ -64,11 +77,9 @@ impl<N: Number> TopLevel<N> {
                 center: instance.to_world.origin.map(steps),
                 half: Vector::new(Vec3::X, Vec3::Y, Vec3::Z).map(reach),
             };
-            nodes[index] = bounds.node(Link::Leaf(index as u32));
-            if instance.kind == Kind::Plane {
-                nodes.swap(index, self.planes);
-                self.planes += 1;
-            }
+            let at = &mut next[usize::from(instance.kind == Kind::Plane)];
+            nodes[*at] = bounds.node(Link::Leaf(index as u32));
+            *at += 1;
         }
     }
 
@@ -77,7 +88,8 @@ impl<N: Number> TopLevel<N> {
     pub(super) fn build(&mut self, nodes: &mut [Node]) {
         if self.len > Set::CAPACITY {
             let (count, nodes) = (self.len - self.planes, &mut nodes[self.planes..]);
-            nodes.copy_within(..count, count);
+            let (leaves, spare) = nodes.split_at_mut(count);
+            spare[..count].copy_from_slice(leaves);
             self.len = self.planes
                 + build(&mut nodes[..2 * count], 1, &mut |items| {
                     items.first().map(Link::leaf)
@@ -129,21 +141,11 @@ impl<'f, N: Number> Frame<'f, N> {
     ) {
         // Each shape culls itself as well, so for one the frustum is not worth making.
         let more = candidates.0 & candidates.0.wrapping_sub(1);
-        if more == 0 {
-            return self
-                .objects
-                .iter()
+        match self.setting.top_level.cull {
+            Some(cull) if more != 0 => cull(self, view, window, visit),
+            _ => (self.objects.iter())
                 .filter(|object| candidates.has(object.index))
-                .for_each(visit);
-        }
-        let frustum = Frustum::new(view, window, self.setting.top_level.octaves);
-        let (mut planes, mut rest) = self.planes_and_rest();
-        while let Some(object) = planes
-            .next()
-            .or_else(|| Some(rest.next(|bounds| frustum.touches(bounds))?.1))
-            .and_then(|leaf| self.object_of(leaf))
-        {
-            visit(object);
+                .for_each(visit),
         }
     }
 
@@ -167,6 +169,23 @@ impl<'f, N: Number> Frame<'f, N> {
                 visit(object);
             }
         }
+    }
+}
+
+fn cull<'f, N: Number>(
+    frame: &Frame<'f, N>,
+    view: &View<N::Real>,
+    window: &Window,
+    visit: &mut dyn FnMut(&'f Placed<'f, N>),
+) {
+    let frustum = Frustum::new(view, window, frame.setting.top_level.octaves);
+    let (mut planes, mut rest) = frame.planes_and_rest();
+    while let Some(object) = planes
+        .next()
+        .or_else(|| Some(rest.next(|bounds| frustum.touches(bounds))?.1))
+        .and_then(|leaf| frame.object_of(leaf))
+    {
+        visit(object);
     }
 }
 

@@ -26,6 +26,7 @@ pub use fixed::Soft;
 pub use fixed::{Fixed, FixedLevel, FixedUnit};
 pub(crate) use fixed::{dot_fixed, mul_q15, octave};
 pub(crate) use hint::{apart, rarely};
+pub(crate) use native::Code;
 pub use native::Native;
 pub(crate) use number::{FINE, REACH};
 pub use number::{Level, Number, Scalar, Unit};

@@ -250,13 +250,13 @@ impl<R: Real> Affine<R> {
         self.origin.add_scaled(&self.vector(point), R::ONE)
     }
 
-    /// Makes this map go on with `next`.
+    /// Makes this map go on to scale space by `factor`.
     #[inline(never)]
-    pub fn append(&mut self, next: &Self) {
+    pub fn enlarge(&mut self, factor: R) {
         for axis in &mut self.axes {
-            *axis = next.vector(axis);
+            *axis = axis.scale(factor);
         }
-        self.origin = next.point(&self.origin);
+        self.origin = self.origin.scale(factor);
     }
 
     /// The unit normal of the planes on which coordinate `axis` is constant, towards where it

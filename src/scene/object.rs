@@ -1,8 +1,9 @@
 //! The things that can be seen.
 
+use crate::error::Fault;
 use crate::material::Material;
-use crate::math::{Native, Number, Point3, Transform, Vec3};
-use crate::shape::{Geometry, Shape};
+use crate::math::{Affine, Native, Number, Point3, Scalar, Transform, Vec3, Vector};
+use crate::shape::{Fit, Geometry, Shape};
 
 /// A shape with a material and a place.
 ///
@@ -16,7 +17,11 @@ pub struct Object<'a, N: Number = Native> {
     pub(crate) geometry: Geometry<'a, N>,
     pub(crate) material: Material<'a, N>,
     pub(crate) transform: Transform,
+    /// What applies that, once it has been set.
+    carry: Option<Carry<N>>,
 }
+
+type Carry<N> = fn(&Transform, &mut Fit<'_, N>) -> Result<(), Fault>;
 
 impl<'a, N: Number> Object<'a, N> {
     /// A sphere.
@@ -58,6 +63,7 @@ impl<'a, N: Number> Object<'a, N> {
             geometry,
             material: Material::WHITE,
             transform: Transform::IDENTITY,
+            carry: None,
         }
     }
 
@@ -76,6 +82,7 @@ impl<'a, N: Number> Object<'a, N> {
     /// Moves, turns and scales the object, pattern and all, replacing any earlier transform.
     pub const fn with_transform(mut self, transform: Transform) -> Self {
         self.transform = transform;
+        self.carry = Some(carry);
         self
     }
 
@@ -84,4 +91,29 @@ impl<'a, N: Number> Object<'a, N> {
     pub const fn transformed(self, next: Transform) -> Self {
         self.with_transform(self.transform.then(&next))
     }
+
+    /// Its shape, with the cube where it lies as seen from `origin`, in the scene's units.
+    #[inline(never)]
+    pub(crate) fn fit(&self, origin: &Vector<N::Real>) -> Result<Fit<'a, N>, Fault> {
+        let mut result = self.geometry.fit();
+        if let Ok(fit) = &mut result {
+            if let Some(carry) = self.carry {
+                carry(&self.transform, fit)?;
+            }
+            fit.cube.origin += fit.anchor.less(origin);
+        }
+        result
+    }
+}
+
+fn carry<N: Number>(transform: &Transform, fit: &mut Fit<'_, N>) -> Result<(), Fault> {
+    let map = Affine::<N::Real>::from_transform(transform);
+    for part in map.axes.iter().chain([&map.origin]) {
+        Fault::number::<N::Real>(part.max_abs().to_f32(), "the transform")?;
+    }
+    fit.anchor = map.point(&fit.anchor);
+    for part in fit.cube.axes.iter_mut().chain([&mut fit.cube.origin]) {
+        *part = map.vector(part);
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A shape's cube, in working space.
 
 use super::{Facet, Fit, Kind};
+use crate::error::Fault;
 use crate::math::{Affine, Homogeneous, Number, Plane, Ray, Real, Scalar, Sphere, Unit, Vector};
 use crate::ray::{Beam, Crossing, rounding};
 
@@ -32,6 +33,42 @@ pub struct Instance<N: Number> {
     pub to_world: Affine<N::Real>,
 }
 
+/// Adjusts the cube of an object with this [offset](Instance::prepare).
+pub type Settle<R> = fn(&mut Affine<R>, R);
+
+/// The seam of a cube whose shape has an `error`, and how far the cube reaches from the origin.
+#[inline(always)]
+fn seam<N: Number>(cube: &Affine<N::Real>, offset: N::Real, error: N::Real) -> (N::Real, N::Real) {
+    let size = (cube.axes.iter()).fold(N::Real::ZERO, |size, axis| size.max(axis.max_abs()));
+    let reach = cube.origin.max_abs() + size;
+    let mut seam = reach.halved(21) + offset.halved(22) + size * error;
+    if N::FIXED_POINT {
+        seam = seam + N::Real::power_of_two(2);
+    }
+    (seam, reach)
+}
+
+/// Flat shapes overlap by a hair, so that rounding opens no crack where they meet.
+fn overlap<N: Number>(cube: &mut Affine<N::Real>, offset: N::Real) {
+    let ((seam, reach), one) = (seam::<N>(cube, offset, Scalar::ZERO), N::Real::ONE);
+    let growth = seam + reach.halved(N::PRECISION + 2);
+    for axis in &mut cube.axes[..2] {
+        let more = axis.scale((growth.times(2) / axis.max_abs()).min(one.halved(6)));
+        cube.origin = cube.origin.add_scaled(&more, one.halved(2));
+        *axis = axis.add_scaled(&more, one);
+    }
+}
+
+/// Any square of an endless plane will do, and the nearest loses the fewest bits.
+fn nearest_square<R: Real>(cube: &mut Affine<R>, _: R) {
+    let normal = cube.layers(2).0;
+    let across = normal.perpendicular();
+    cube.axes = [across, R::cross(&normal, &across), normal];
+    let nearest = normal.scale(normal.dot(cube.origin));
+    cube.enlarge(R::power_of_two(20));
+    cube.origin = nearest;
+}
+
 impl<N: Number> Instance<N> {
     pub const EMPTY: Self = Self {
         kind: Kind::Sphere,
@@ -47,33 +84,34 @@ impl<N: Number> Instance<N> {
         to_world: Affine::ZERO,
     };
 
-    /// Works out the rest from `to_world`. `offset` is how far the object lies from the scene's
-    /// own origin, since the user's numbers were rounded to that size.
-    #[inline(never)]
-    pub fn prepare(&mut self, fit: &Fit<'_, N>, offset: N::Real) {
+    /// Each shape has one kind, so only flat ones name these.
+    #[inline(always)]
+    pub fn settle_for(kind: Kind) -> Option<Settle<N::Real>> {
+        match kind {
+            Kind::Flat => Some(overlap::<N>),
+            Kind::Plane => Some(nearest_square),
+            _ => None,
+        }
+    }
+
+    /// Places a shape whose cube is in working space. `offset` is how far the object lies from the
+    /// scene's own origin, since the user's numbers were rounded to that size.
+    #[inline(always)]
+    pub fn prepare(&mut self, fit: &Fit<'_, N>, offset: N::Real) -> Result<(), Fault> {
         let (zero, one) = (N::Real::ZERO, N::Real::ONE);
-        let to_world = &mut self.to_world;
-        let (mut size, mut along) = (zero, zero);
-        for axis in &to_world.axes {
-            size = size.max(axis.max_abs());
+        let spacing = fit.cube.layers(2).1.abs();
+        if spacing.octave() < fit.cube.axes[2].max_abs().octave() - 24 || !spacing.is_positive() {
+            return Err(Fault::Flattened("the transform"));
         }
-        let distance = to_world.origin.max_abs();
-        self.seam = (distance + size).halved(21) + offset.halved(22) + size * fit.error;
-        if N::FIXED_POINT {
-            self.seam = self.seam + N::Real::power_of_two(2);
+        self.to_world = fit.cube;
+        if let Some(settle) = fit.settle {
+            settle(&mut self.to_world, offset);
         }
-        if fit.kind == Kind::Flat {
-            // Flat shapes overlap by a hair, so that rounding opens no crack where they meet.
-            let growth = self.seam + (distance + size).halved(N::PRECISION + 2);
-            for axis in &mut to_world.axes[..2] {
-                let more = axis.scale((growth.times(2) / axis.max_abs()).min(one.halved(6)));
-                to_world.origin = to_world.origin.add_scaled(&more, one.halved(2));
-                *axis = axis.add_scaled(&more, one);
-            }
-        }
+        let to_world = &self.to_world;
+        self.seam = seam::<N>(to_world, offset, fit.error).0;
 
         // The dot products of the axes bound how far the cube and the ball in it reach.
-        let (mut corner, mut least) = (zero, N::Real::power_of_two(100));
+        let (mut corner, mut along, mut least) = (zero, zero, N::Real::power_of_two(100));
         (self.is_upright, self.is_mirrored) = (true, false);
         for axis in 0..3 {
             let (normal, spacing) = to_world.layers(axis);
@@ -100,7 +138,8 @@ impl<N: Number> Instance<N> {
         }
         .sqrt();
         // Seen from near its surface, as the ground is, a sphere needs other formulas.
-        let is_vast = (to_world.origin.normalized().1 - radius).abs() < radius.halved(2);
+        let distance = to_world.origin.normalized().1;
+        let is_vast = (distance - radius).abs() < radius.halved(2);
         let is_sphere = fit.kind == Kind::Ellipsoid && self.is_similar;
         self.kind = if is_sphere && !is_vast {
             Kind::Sphere
@@ -122,12 +161,13 @@ impl<N: Number> Instance<N> {
                 radius.halved(N::PRECISION + 1)
             };
         self.slack = slack.cast::<N>().confined();
-        let radius = if self.kind == Kind::Sphere || is_sphere {
+        let radius = if is_sphere {
             radius
         } else {
             radius + slack + radius.halved(10) + distance.halved(N::PRECISION - 1)
         };
         self.bounds = Sphere::converted(&to_world.origin.cast(), radius.to_f32());
+        Ok(())
     }
 
     /// The instance of the ball around `center` of the shape's own space.
@@ -321,6 +361,9 @@ impl<N: Number> Instance<N> {
     /// How far a shape that is not endless reaches from its centre, along a unit direction.
     #[inline(never)]
     pub fn reach_along(&self, direction: &Vector<N::Real>) -> N::Real {
+        if self.kind == Kind::Sphere {
+            return self.bounds.radius.cast();
+        }
         let mut reach = N::Real::ZERO;
         for (axis, own) in self.to_world.axes.iter().enumerate() {
             reach =

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::instance::Settle;
 use super::{CornerPaint, Instance};
 use crate::error::Fault;
 use crate::material::Bsdf;
@@ -85,6 +86,8 @@ pub struct Fit<'a, N: Number> {
     pub is_constant: bool,
     /// Whether a part has a material of its own that reflects or transmits.
     pub scatters: bool,
+    /// What its kind needs done to the cube in working space.
+    pub settle: Option<Settle<N::Real>>,
 }
 
 impl<'a, N: Number> Fit<'a, N> {
@@ -108,6 +111,7 @@ impl<'a, N: Number> Fit<'a, N> {
             error: Scalar::ZERO,
             is_constant: true,
             scatters: false,
+            settle: Instance::<N>::settle_for(kind),
         }
     }
 }
@@ -212,6 +216,10 @@ impl<N: Number> Primitive<N> for Nothing {
     fn look(&self, _: &Instance<N>, _: u32, _: Vector<N>, _: &mut Look<N>) {}
 
     fn cover(&self, _: &Instance<N>, _: &mut Raster<'_, N>) {}
+
+    fn may_contain(&self, _: &Instance<N>, _: Vector<N>) -> bool {
+        false
+    }
 }
 
 /// What a surface is like at one point.

@@ -27,7 +27,7 @@ fn map<N: Number>(
     let mut fastest = N::Real::ZERO;
     for (axis, coordinate) in mapping.coordinates.iter_mut().enumerate() {
         *coordinate = spaces
-            .object
+            .object()
             .coordinate(axis)
             .scale(N::Real::ONE.halved(1) / size);
         fastest = fastest.max(coordinate.normal.max_abs());

@@ -4,7 +4,9 @@ use core::ptr;
 
 use super::{CheckerLines, Pattern};
 use crate::error::Fault;
-use crate::math::{Affine, Color, Number, Plane, Real, Rgb, Scalar, Unit, Vector};
+use crate::math::{
+    Affine, Color, Number, Plane, Real, Rgb, Scalar, Space, Transform, Unit, Vector,
+};
 use crate::raster::Run;
 
 /// A chequer or a pattern, as a material describes it.
@@ -23,14 +25,25 @@ type MapFn<N> =
 type AlbedoFn<N> = fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<<N as Number>::Level>) -> u32;
 
 /// The spaces of an object that a texture can lie in, as maps to working space.
-pub struct Spaces<R> {
-    /// That of its geometry, before its transform.
-    pub object: Affine<R>,
+pub struct Spaces<'s, R> {
+    /// Its transform and the scene's, which make [that of its geometry](Self::object).
+    pub transform: &'s Transform,
+    pub scene: &'s Space<R>,
     /// Its cube, and how much of each axis of that it takes up.
-    pub cube: Affine<R>,
-    pub extent: Vector<R>,
+    pub cube: &'s Affine<R>,
+    pub extent: &'s Vector<R>,
     /// Whether it is endless, so that the cube repeats.
     pub repeats: bool,
+}
+
+impl<R: Real> Spaces<'_, R> {
+    /// The space of its geometry, before its transform.
+    pub fn object(&self) -> Affine<R> {
+        let mut object = Affine::from_transform(self.transform);
+        object.origin = object.origin.less(&self.scene.origin);
+        object.enlarge(self.scene.scale);
+        object
+    }
 }
 
 /// Splits the columns of a row at a chequer's edges, and tells for each piece whether it is odd.
