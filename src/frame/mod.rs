@@ -60,9 +60,11 @@ pub(crate) struct Setting<'a, N: Number> {
     /// As the scene has them.
     pub outline: Option<(Color, &'static (dyn Any + Send + Sync))>,
     pub antialiasing: Option<&'static (dyn Any + Send + Sync)>,
+    pub pages: Option<&'static (dyn Any + Send + Sync)>,
 }
 
 impl<N: Number> Setting<'_, N> {
+    /// All its bytes are zero, so that it takes no flash.
     const EMPTY: Self = Self {
         gain: 0,
         ambient: Rgb::BLACK,
@@ -84,6 +86,7 @@ impl<N: Number> Setting<'_, N> {
         is_busy: false,
         outline: None,
         antialiasing: None,
+        pages: None,
     };
 }
 

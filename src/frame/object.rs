@@ -49,20 +49,24 @@ pub struct Placed<'a, N: Number> {
 }
 
 impl<N: Number> Placed<'_, N> {
-    pub const EMPTY: Self = Self {
-        surrounds_eye: false,
-        scatters: false,
-        is_constant: false,
-        instance: Instance::EMPTY,
-        primitive: &Nothing,
-        index: 0,
-        mapping: 0,
-        blockers: [Set::NONE; 4],
-        beyond: [[Set::NONE; 2]; 3],
-        albedo: Rgb::BLACK,
-        bsdf: Bsdf::BLACK,
-        rank: 0,
-    };
+    /// As a constant, all its zeros would take flash.
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self {
+            surrounds_eye: false,
+            scatters: false,
+            is_constant: false,
+            instance: Instance::EMPTY,
+            primitive: &Nothing,
+            index: 0,
+            mapping: 0,
+            blockers: [Set::NONE; 4],
+            beyond: [[Set::NONE; 2]; 3],
+            albedo: Rgb::BLACK,
+            bsdf: Bsdf::BLACK,
+            rank: 0,
+        }
+    }
 
     #[inline(always)]
     pub fn blockers_of(&self, light: usize) -> Set {

@@ -80,12 +80,8 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
         if let Some(tone) = &scene.tone {
             Fault::positive::<N::Real>(tone.exposure, "exposure").map_err(SceneError::Image)?;
         }
-        (
-            setting.image,
-            setting.tone,
-            setting.outline,
-            setting.antialiasing,
-        ) = (*image, scene.tone, scene.outline, scene.antialiasing);
+        (setting.image, setting.tone, setting.outline) = (*image, scene.tone, scene.outline);
+        (setting.antialiasing, setting.pages) = (scene.antialiasing, scene.pages);
         let aspect = N::Real::whole(image.width as i32) / N::Real::whole(image.height as i32);
         let film = Film::new(&scene.camera, aspect).map_err(SceneError::Camera)?;
         let sky = setting

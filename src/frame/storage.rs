@@ -56,10 +56,10 @@ type List<T, const CAPACITY: usize> = ManuallyDrop<heapless::Vec<T, CAPACITY>>;
 
 /// Gives a list `len` slots, or as many as it can hold.
 #[inline(always)]
-fn slots<'l, T: Copy>(list: &'l mut heapless::VecView<T>, len: usize, blank: &T) -> &'l mut [T] {
+fn slots<T>(list: &mut heapless::VecView<T>, len: usize, blank: impl Fn() -> T) -> &mut [T] {
     list.truncate(len);
     while list.len() < len.min(list.capacity()) {
-        let _ = list.push(*blank);
+        let _ = list.push(blank());
     }
     list
 }
@@ -100,10 +100,10 @@ impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: us
         self.has_frame = false;
         Slots {
             setting: &mut self.setting,
-            objects: slots(&mut *self.objects, objects, &Placed::EMPTY),
-            nodes: slots(&mut *self.nodes, objects, &[[0; 16]; 2]).as_flattened_mut(),
-            mappings: slots(&mut *self.mappings, objects, &Mapping::EMPTY),
-            lights: slots(&mut *self.lights, lights, &Emitter::EMPTY),
+            objects: slots(&mut *self.objects, objects, Placed::empty),
+            nodes: slots(&mut *self.nodes, objects, || [[0; 16]; 2]).as_flattened_mut(),
+            mappings: slots(&mut *self.mappings, objects, || Mapping::EMPTY),
+            lights: slots(&mut *self.lights, lights, || Emitter::EMPTY),
         }
         .fill(scene, OBJECTS)?;
         self.has_frame = true;
@@ -156,7 +156,7 @@ impl<'f, N: Number> Frame<'f, N> {
         let objects = scene.objects.as_ref();
         let mut slots = Slots {
             setting: &mut arena.slice(1, Setting::EMPTY)[0],
-            objects: arena.slice(objects.len(), Placed::EMPTY),
+            objects: arena.slice(objects.len(), Placed::empty()),
             nodes: arena.slice(2 * objects.len(), [0; 16]),
             mappings: arena.slice(
                 objects.iter().filter(|object| object.is_textured()).count(),

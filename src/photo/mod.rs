@@ -74,7 +74,7 @@ impl Frame<'_, f32> {
         let (exposure, rolls_off) = self
             .setting
             .tone
-            .map_or((1.0, false), |tone| (tone.exposure, tone.rolls_off));
+            .map_or((1.0, false), |tone| (tone.exposure, tone.rolls_off()));
         Ok(Photo {
             tone: Tone::new(exposure * shot.exposure, rolls_off || shot.roll_off),
             frame: self,

@@ -7,6 +7,7 @@ use core::any::Any;
 use core::ops::Shl;
 
 use super::outline::MARKER;
+use super::pages::{Pages, fits_a_page};
 use super::pipeline::{HIGHEST, WIDEST};
 use crate::math::Number;
 use crate::pixel::{Area, Linear, Sink};
@@ -25,6 +26,10 @@ impl<N: Number, Objects, Lights> Scene<'_, N, Objects, Lights> {
             Some(&Antialiasing(paint) as &(dyn Any + Send + Sync))
         } else {
             None
+        };
+        self.pages = match fits_a_page(&image) {
+            true => None,
+            false => Some(Pages::<N>::CODE),
         };
         self
     }

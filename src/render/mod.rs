@@ -26,6 +26,7 @@ mod lighting;
 mod mask;
 mod outline;
 mod packets;
+mod pages;
 mod painter;
 mod pick;
 mod pipeline;

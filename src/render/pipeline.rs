@@ -5,6 +5,7 @@ use heapless::{Vec, VecView};
 
 use super::antialias::Antialiasing;
 use super::outline::Outliner;
+use super::pages::{Pages, fits_a_page};
 use super::painter::Painter;
 use super::visibility::{COLUMNS, Face, Full, Row, Visibility};
 use super::{cover, cuts, shade, shadow};
@@ -14,9 +15,6 @@ use crate::math::{Number, apart};
 use crate::pixel::{Area, Linear, Sink, Source};
 use crate::raster::{ROWS, Window};
 use crate::scene::Transfer;
-
-/// Pages are squares of this many samples, each with its own origin for coordinates.
-const PAGE: i32 = 1024;
 
 /// The most columns and rows that a window gives colours for.
 pub const WIDEST: i32 = COLUMNS as i32;
@@ -94,50 +92,42 @@ impl<'f, N: Number> Frame<'f, N> {
     /// Gives `sink` the samples of `area`, as if each were a pixel.
     #[inline(never)]
     fn paint_samples(&self, quality: Quality, area: Area, sink: &mut dyn Sink) {
-        let middle = self.middle();
-        let (left, right, bottom) = (area.left as i32, area.right as i32, area.bottom as i32);
-        let (mut x, mut y) = (left, area.top as i32);
-        while y < bottom && left < right {
-            let (end_x, end_y) = (
-                right.min((x | (PAGE - 1)) + 1),
-                bottom.min((y | (PAGE - 1)) + 1),
-            );
-            let mut paint = |camera: &CameraModel<N>, origin: [i32; 2]| {
-                let page = Page {
-                    frame: self,
-                    camera,
-                    origin,
-                    quality,
-                };
-                let wanted = Window {
-                    left: x - origin[0],
-                    right: end_x - origin[0],
-                    top: y - origin[1],
-                    bottom: end_y - origin[1],
-                };
-                // A few balls need only a little stack.
-                match self.setting.is_busy {
-                    true => apart(|| page.paint(&wanted, &mut Vec::<_, MOST_FACES>::new(), sink)),
-                    false => apart(|| page.paint(&wanted, &mut Vec::<_, 28>::new(), sink)),
-                }
-            };
-            if middle[0].max(middle[1]) <= PAGE / 2 {
-                paint(&self.setting.camera, middle);
-            } else {
-                apart(|| {
-                    let (origin, mut camera) = (
-                        [x, y].map(|at| (at & !(PAGE - 1)) + PAGE / 2),
-                        self.setting.camera,
-                    );
-                    camera.recenter(origin[0] - middle[0], origin[1] - middle[1]);
-                    paint(&camera, origin);
-                });
-            }
-            (x, y) = if end_x < right {
-                (end_x, y)
-            } else {
-                (left, end_y)
-            };
+        let pages = self.setting.pages.and_then(|code| code.downcast_ref());
+        if fits_a_page(&self.setting.image) {
+            self.paint_page(&self.setting.camera, self.middle(), quality, area, sink);
+        } else if let Some(Pages::<N>(paint)) = pages {
+            paint(self, quality, area, sink);
+        } else {
+            self.paint_by_rays(1, area, sink);
+        }
+    }
+
+    /// Does that for an area within one page, whose `camera` counts samples from `origin`.
+    #[inline(always)]
+    pub(super) fn paint_page(
+        &self,
+        camera: &CameraModel<N>,
+        origin: [i32; 2],
+        quality: Quality,
+        area: Area,
+        sink: &mut dyn Sink,
+    ) {
+        let page = Page {
+            frame: self,
+            camera,
+            origin,
+            quality,
+        };
+        let wanted = Window {
+            left: area.left as i32 - origin[0],
+            right: area.right as i32 - origin[0],
+            top: area.top as i32 - origin[1],
+            bottom: area.bottom as i32 - origin[1],
+        };
+        // A few balls need only a little stack.
+        match self.setting.is_busy {
+            true => apart(|| page.paint(&wanted, &mut Vec::<_, MOST_FACES>::new(), sink)),
+            false => apart(|| page.paint(&wanted, &mut Vec::<_, 28>::new(), sink)),
         }
     }
 

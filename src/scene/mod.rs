@@ -53,15 +53,16 @@ pub struct Scene<'a, N: Number = Native, Objects = &'a [Object<'a, N>], Lights =
     pub ambient: Color,
     /// What a ray sees when it meets no object.
     pub background: Background<'a, N>,
-    /// The size and quality of the picture. Set more than one sample by
-    /// [`with_image`](Self::with_image), which links the fast way to take them.
+    /// The size and quality of the picture. Set more than one sample in a pixel, or more than 1,024
+    /// along a side, by [`with_image`](Self::with_image), which links the fast way to take them.
     pub image: Image,
     pub(crate) tone: Option<Tone<N>>,
     /// The colour of outlines, and the code that draws them. That belongs to a later stage, so its
     /// type cannot be named here.
     pub(crate) outline: Option<(Color, &'static (dyn Any + Send + Sync))>,
-    /// Likewise the code that makes antialiasing cheap.
+    /// Likewise the code that makes antialiasing cheap, and that for large pictures.
     pub(crate) antialiasing: Option<&'static (dyn Any + Send + Sync)>,
+    pub(crate) pages: Option<&'static (dyn Any + Send + Sync)>,
 }
 
 /// A [`Scene`] that owns up to `OBJECTS` objects and `LIGHTS` lights, to build and change at run
@@ -148,6 +149,7 @@ impl<'a, N: Number, Objects, Lights> Scene<'a, N, Objects, Lights> {
             tone: None,
             outline: None,
             antialiasing: None,
+            pages: None,
         }
     }
 
@@ -171,14 +173,10 @@ impl<'a, N: Number, Objects, Lights> Scene<'a, N, Objects, Lights> {
 
     /// Multiplies the light of each sample by `factor`, before it is clamped.
     pub const fn with_exposure(mut self, factor: f32) -> Self {
-        let rolls_off = matches!(
-            self.tone,
-            Some(Tone {
-                rolls_off: true,
-                ..
-            })
-        );
-        self.tone = Some(Tone::new(factor, rolls_off));
+        self.tone = Some(Tone::new(
+            factor,
+            matches!(&self.tone, Some(tone) if tone.rolls_off()),
+        ));
         self
     }
 

@@ -9,7 +9,8 @@ const KNEE: f32 = 0.6;
 #[derive(Clone, Copy, Debug)]
 pub struct Tone<N: Number> {
     pub exposure: f32,
-    pub rolls_off: bool,
+    /// The level up to which light stays as it is.
+    knee: f32,
     develop: fn(&Self, &mut Rgb<N::Level>),
 }
 
@@ -17,9 +18,13 @@ impl<N: Number> Tone<N> {
     pub const fn new(exposure: f32, rolls_off: bool) -> Self {
         Self {
             exposure,
-            rolls_off,
+            knee: if rolls_off { KNEE } else { f32::INFINITY },
             develop,
         }
+    }
+
+    pub const fn rolls_off(&self) -> bool {
+        self.knee.is_finite()
     }
 
     #[inline(always)]
@@ -31,15 +36,19 @@ impl<N: Number> Tone<N> {
 
 impl<N: Number> PartialEq for Tone<N> {
     fn eq(&self, other: &Self) -> bool {
-        (self.exposure.to_bits(), self.rolls_off) == (other.exposure.to_bits(), other.rolls_off)
+        let bits = |tone: &Self| [tone.exposure, tone.knee].map(f32::to_bits);
+        bits(self) == bits(other)
     }
 }
 
 fn develop<N: Number>(tone: &Tone<N>, light: &mut Rgb<N::Level>) {
-    let (exposure, knee) = (N::Real::from_f32(tone.exposure), N::Real::from_f32(KNEE));
+    let (exposure, knee) = (
+        N::Real::from_f32(tone.exposure),
+        N::Real::from_f32(tone.knee),
+    );
     for channel in [&mut light.r, &mut light.g, &mut light.b] {
         let level = channel.cast::<N::Real>() * exposure;
-        *channel = if tone.rolls_off && level > knee {
+        *channel = if level > knee {
             // A hyperbola that leaves the knee with a slope of 1 and never quite reaches white.
             let square = N::Real::from_f32((1.0 - KNEE) * (1.0 - KNEE));
             <N::Level as Level>::ONE
