@@ -20,6 +20,7 @@ use top_level::TopLevel;
 use crate::bvh::Node;
 use crate::camera::CameraModel;
 use crate::light::Emitter;
+use crate::material::Optics;
 use crate::math::{Color, Native, Number, Rgb, Scalar, Space, Vector};
 use crate::scene::{Image, Tone};
 use crate::texture::Mapping;
@@ -47,6 +48,10 @@ pub(crate) struct Setting<'a, N: Number> {
     pub ambient: Rgb<N::Level>,
     /// The objects that a ray from nowhere in particular may meet.
     pub everything: Set,
+    /// Those that are flat, and the others. Both are empty if a set cannot tell them apart.
+    pub flats: Set,
+    pub balls: Set,
+    pub optics: Option<&'static Optics<N>>,
     pub top_level: TopLevel<N>,
     pub tone: Option<Tone<N>>,
     pub background: Backdrop<'a, N>,
@@ -69,6 +74,9 @@ impl<N: Number> Setting<'_, N> {
         gain: 0,
         ambient: Rgb::BLACK,
         everything: Set::NONE,
+        flats: Set::NONE,
+        balls: Set::NONE,
+        optics: None,
         top_level: TopLevel::EMPTY,
         tone: None,
         background: Backdrop::BLACK,

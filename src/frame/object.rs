@@ -1,6 +1,7 @@
 //! An object in working space.
 
 use core::cmp::Ordering;
+use core::num::NonZero;
 use core::ptr;
 
 use crate::material::Bsdf;
@@ -20,6 +21,27 @@ impl Set {
     #[inline(always)]
     pub fn has(self, index: u32) -> bool {
         self.0 >> (index % 32) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, index: u32) {
+        self.0 |= 1 << (index % 32);
+    }
+
+    /// Takes out those that `other` has too.
+    #[inline(always)]
+    pub fn take_all(&mut self, other: Self) -> Self {
+        let both = self.0 & other.0;
+        self.0 ^= both;
+        Self(both)
+    }
+
+    /// Takes out the first, and gives what `items` has at its index.
+    #[inline(always)]
+    pub fn take_from<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        let index = NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        items.get(index as usize)
     }
 }
 
@@ -69,6 +91,11 @@ impl<N: Number> Placed<'_, N> {
     }
 
     #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        matches!(self.instance.kind, Kind::Flat | Kind::Plane)
+    }
+
+    #[inline(always)]
     pub fn blockers_of(&self, light: usize) -> Set {
         self.blockers[light % 4]
     }
@@ -83,11 +110,7 @@ impl<N: Number> Placed<'_, N> {
     /// Whether a ray that leaves on this side can meet the object again.
     #[inline(always)]
     pub fn may_return(&self, side: Side) -> bool {
-        match self.instance.kind {
-            Kind::Flat | Kind::Plane => false,
-            Kind::Sphere | Kind::Ellipsoid | Kind::Convex => side == Side::Inside,
-            Kind::Mesh | Kind::Group | Kind::Any => true,
-        }
+        self.instance.kind >= Kind::Mesh || (side == Side::Inside && !self.is_flat())
     }
 
     /// Which shows where the two coincide. Of two alike, it is the later.

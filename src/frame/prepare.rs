@@ -6,6 +6,7 @@ use crate::bvh::Node;
 use crate::camera::Film;
 use crate::error::{Fault, SceneError};
 use crate::light::{Emitter, Light, Whence};
+use crate::material::Optics;
 use crate::math::{Affine, Number, Real, Scalar, Space, Vector};
 use crate::scene::{Object, Scene};
 use crate::shape::Kind;
@@ -97,7 +98,8 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
             &setting.space,
             [image.width, image.height].map(|pixels| (pixels * image.samples) as i32),
         );
-        (setting.seam, setting.is_busy) = (Scalar::ZERO, false);
+        (setting.seam, setting.is_busy, setting.optics) = (Scalar::ZERO, false, None);
+        (setting.flats, setting.balls) = (Set::NONE, Set::NONE);
         let mut mappings = (1..).zip(self.mappings.iter_mut());
         for (index, (object, slot)) in objects.iter().zip(self.objects.iter_mut()).enumerate() {
             slot.index = index as u32;
@@ -110,6 +112,14 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
                 .and_then(|()| place(object, &film, setting, slot, mapping))
                 .and_then(|()| brightness.admit(&object.material, image.bounces))
                 .map_err(|fault| SceneError::Object(index, fault))?;
+            if objects.len() <= Set::CAPACITY {
+                let set = if slot.is_flat() {
+                    &mut setting.flats
+                } else {
+                    &mut setting.balls
+                };
+                set.add(slot.index);
+            }
         }
 
         let (gain, most) = brightness.headroom(lights.len());
@@ -228,12 +238,13 @@ fn place<'a, N: Number>(
         | ((0x7fff_ffff - size.abs().to_bits()) + 0x155) >> 10;
 
     (slot.primitive, slot.is_constant) = (fit.primitive, fit.is_constant);
-    slot.scatters = fit.scatters || slot.bsdf.scatters;
+    slot.scatters = fit.optics.is_some() || slot.bsdf.scatters;
     slot.albedo = object.material.color.convert();
     slot.surrounds_eye = match &film.parallel {
         None => fit.primitive.may_contain(instance, Vector::ZERO),
         Some((_, parallel)) => (parallel.cuts)(film, space, instance),
     };
+    setting.optics = Optics::either(setting.optics, fit.optics.or(object.material.optics));
     setting.seam = setting.seam.max(instance.seam);
     setting.is_busy |= slot.index >= 6
         || matches!(

@@ -1,9 +1,11 @@
 //! What a ray meets, among all the objects.
 
+use core::ptr;
+
 use super::{Frame, Placed, Set};
-use crate::math::{Number, Ray, Side, Sphere};
+use crate::math::{Number, Ray, Side, rarely};
 use crate::ray::{Crossing, Query, Wanted};
-use crate::shape::{Kind, hit_sphere};
+use crate::shape::{Kind, hit_plane, hit_sphere};
 
 /// Where a ray meets an object.
 #[derive(Clone, Copy)]
@@ -20,59 +22,58 @@ pub struct Departure<'f, N: Number> {
     pub side: Side,
 }
 
-impl<N: Number> Placed<'_, N> {
-    /// The crossing that `query` asks for, in a subtree of the object.
-    #[inline(never)]
-    pub fn hit(&self, node: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        let instance = &self.instance;
-        if instance.kind == Kind::Sphere {
-            return hit_sphere(&instance.bounds, instance.slack, query);
-        }
-        let is_flat = matches!(instance.kind, Kind::Flat | Kind::Plane);
-        (is_flat || may_meet(&instance.bounds, &query.ray, query.near))
-            .then(|| self.primitive.hit(instance, node, query))?
+impl<'f, N: Number> Departure<'f, N> {
+    /// What a [`Query`] tells `object` of it.
+    #[inline(always)]
+    fn leaving(&self, object: &Placed<'f, N>) -> Option<(u32, Side)> {
+        ptr::eq(self.object, object).then_some((self.part, self.side))
     }
 }
 
 impl<'f, N: Number> Placed<'f, N> {
-    /// Makes its hit the `best` if it has one that hides that, and then ends the search a little
-    /// beyond. Returns whether the search is over.
+    /// The crossing that `query` asks for, in a subtree of the object.
     #[inline(never)]
-    pub(super) fn challenge(&'f self, query: &mut Query<N>, best: &mut Option<Hit<'f, N>>) -> bool {
-        let crossing = match self.instance.kind {
-            Kind::Sphere => hit_sphere(&self.instance.bounds, self.instance.slack, query),
-            Kind::Flat | Kind::Plane => self.primitive.hit(&self.instance, 0, query),
-            _ => self.hit(0, query),
-        };
-        let Some(crossing) = crossing else {
-            return false;
-        };
-        if best.as_ref().is_none_or(|best| {
-            Hit {
-                object: self,
-                crossing,
-            }
-            .hides(best)
+    pub fn hit(&self, node: u32, query: &Query<N>) -> Option<Crossing<N>> {
+        let (instance, ray) = (&self.instance, &query.ray);
+        (self.is_flat() || instance.bounds.may_meet(ray, query.near))
+            .then(|| self.primitive.hit(instance, node, query))?
+    }
+
+    /// Makes its hit the `best` if it has one that hides that. Returns whether the search is over.
+    #[inline(always)]
+    pub(super) fn challenge(
+        &'f self,
+        query: &mut Query<N>,
+        from: Option<&Departure<'f, N>>,
+        best: &mut Option<Hit<'f, N>>,
+    ) -> bool {
+        query.leaving = from.and_then(|from| from.leaving(self));
+        query.leaving.is_none_or(|(_, side)| self.may_return(side))
+            && (self.primitive.hit(&self.instance, 0, query))
+                .is_some_and(|crossing| self.offer(crossing, query, best))
+    }
+
+    /// The same for a crossing that has been found. The search then ends a little beyond it, where
+    /// no surface can coincide with it any more.
+    #[inline(always)]
+    fn offer(
+        &'f self,
+        crossing: Crossing<N>,
+        query: &mut Query<N>,
+        best: &mut Option<Hit<'f, N>>,
+    ) -> bool {
+        let (object, distance) = (self, crossing.distance);
+        let hit = Hit { object, crossing };
+        let far = distance + distance.abs().halved(6) + self.instance.slack.times(4);
+        let is_close = |best: &Hit<'f, N>| far > best.crossing.distance;
+        if best.filter(is_close).is_none_or(|best| {
+            rarely();
+            { hit }.hides(&best)
         }) {
-            query.far = crossing.distance
-                + crossing.distance.abs().halved(6)
-                + self.instance.slack.times(4);
-            *best = Some(Hit {
-                object: self,
-                crossing,
-            });
+            (*best, query.far) = (Some(hit), far);
         }
         query.wanted == Wanted::Any
     }
-}
-
-/// Whether a ray may meet what lies in a ball.
-#[inline(always)]
-fn may_meet<N: Number>(bounds: &Sphere<N>, ray: &Ray<N>, near: N) -> bool {
-    let to_center = bounds.center - ray.origin;
-    let along = N::along(to_center, ray.direction);
-    !(along + bounds.radius - near).is_negative()
-        && bounds.holds(to_center - ray.direction.with_length(along))
 }
 
 impl<'f, N: Number> Hit<'f, N> {
@@ -94,43 +95,108 @@ impl<'f, N: Number> Hit<'f, N> {
 }
 
 impl<'f, N: Number> Frame<'f, N> {
-    /// The hit that `query` asks for, among `candidates` and the object that the ray leaves.
+    /// The hit that `query` asks for among `candidates`, for a ray from the eye.
+    #[inline(always)]
+    pub(crate) fn hit(&self, query: &mut Query<N>, candidates: Set) -> Option<Hit<'f, N>> {
+        let mut best = None;
+        self.search(query, None, candidates, &mut best);
+        best
+    }
+
+    /// Lets each of `candidates` challenge the `best` hit.
     #[inline(never)]
-    pub(crate) fn hit(
+    fn search(
         &self,
         query: &mut Query<N>,
-        from: Option<Departure<'f, N>>,
+        from: Option<&Departure<'f, N>>,
         mut candidates: Set,
-    ) -> Option<Hit<'f, N>> {
-        let mut best = None;
-        if let Some(Departure { object, part, side }) = from {
-            candidates.0 &= object.ahead(query.ray.direction).0;
-            if object.may_return(side) {
-                query.leaving = Some((part, side));
-                if object.challenge(query, &mut best) {
-                    return best;
-                }
-                query.leaving = None;
-            }
-        }
+        best: &mut Option<Hit<'f, N>>,
+    ) {
         if let Some(search) = self.setting.top_level.search {
-            return search(self, query, from.map(|from| from.object), best);
+            return search(self, query, from, best);
         }
-        let (ray, near, mut left) = (query.ray, query.near, candidates.0);
-        for object in self.objects {
-            if left & 1 != 0 {
+        while let Some(object) = candidates.take_from(self.objects)
+            && !object.challenge(query, from, best)
+        {}
+    }
+
+    /// The hit that is `wanted` of a ray from a surface, as far as `far`.
+    ///
+    /// Most rays need no [`search`](Self::search): they pass by the balls around the objects, or
+    /// meet only spheres and planes. Those are tested in place, so the ray stays in registers.
+    #[inline(always)]
+    pub(crate) fn cast(
+        &self,
+        from: Departure<'f, N>,
+        ray: Ray<N>,
+        far: N,
+        wanted: Wanted,
+        among: Set,
+    ) -> Option<Hit<'f, N>> {
+        let mut query = Query::from_surface(ray, from.object.instance.slack, far, wanted);
+        let mut rest = Set(among.0 & from.object.ahead(ray.direction).0);
+        if from.object.may_return(from.side) {
+            rest.add(from.object.index);
+        }
+        let mut balls = rest.take_all(self.setting.balls);
+        let mut best = None;
+        while let Some(object) = balls.take_from(self.objects) {
+            let instance = &object.instance;
+            if !instance.bounds.may_meet(&ray, query.near) {
+                continue;
+            } else if instance.kind != Kind::Sphere {
+                rest.add(object.index);
+                continue;
+            }
+            query.leaving = from.leaving(object);
+            if let Some(crossing) = hit_sphere(&instance.bounds, instance.slack, &query)
+                && object.offer(crossing, &mut query, &mut best)
+            {
+                return best;
+            }
+        }
+        if wanted != Wanted::Any {
+            let mut flats = rest.take_all(self.setting.flats);
+            while let Some(object) = flats.take_from(self.objects) {
                 let instance = &object.instance;
-                if (instance.kind != Kind::Sphere || may_meet(&instance.bounds, &ray, near))
-                    && object.challenge(query, &mut best)
+                if let Some(crossing) = hit_plane(instance, &query)
+                    && (instance.kind == Kind::Plane
+                        || object.primitive.covers(instance, ray.at(crossing.distance)))
                 {
-                    break;
+                    object.offer(crossing, &mut query, &mut best);
                 }
             }
-            left >>= 1;
-            if left == 0 {
-                break;
-            }
         }
-        best
+        if rest == Set::NONE {
+            return best;
+        }
+        rarely();
+        let mut found = best;
+        self.search(
+            &mut Query {
+                leaving: None,
+                ..query
+            },
+            Some(&{ from }),
+            rest,
+            &mut found,
+        );
+        found
+    }
+
+    /// What a ray from a surface meets first, which `has_entered` glass on its way or not.
+    #[inline(always)]
+    pub(crate) fn next_hit(
+        &self,
+        from: Departure<'f, N>,
+        ray: Ray<N>,
+        has_entered: bool,
+    ) -> Option<Hit<'f, N>> {
+        let wanted = if has_entered {
+            Wanted::ClosestBeyond
+        } else {
+            Wanted::Closest
+        };
+        self.cast(from, ray, N::ENDLESS, wanted, self.setting.everything)
     }
 }

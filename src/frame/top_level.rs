@@ -1,20 +1,14 @@
 //! The boxes around a frame's objects: a plain list for a few, and a BVH for many.
 
-use core::ptr;
-
-use super::{Frame, Hit, Placed, Set};
+use super::{Departure, Frame, Hit, Placed, Set};
 use crate::bvh::{Bounds, GridRay, Link, Node, Walk, build};
 use crate::math::{Number, Ray, Real, Scalar, Vec3, Vector};
 use crate::raster::{Frustum, View, Window};
 use crate::ray::{Beam, Query};
 use crate::shape::Kind;
 
-type Search<N> = for<'f> fn(
-    &Frame<'f, N>,
-    &mut Query<N>,
-    Option<&'f Placed<'f, N>>,
-    Option<Hit<'f, N>>,
-) -> Option<Hit<'f, N>>;
+type Search<N> =
+    for<'f> fn(&Frame<'f, N>, &mut Query<N>, Option<&Departure<'f, N>>, &mut Option<Hit<'f, N>>);
 type Gather<N> = for<'f> fn(&Frame<'f, N>, &Beam<N>, &mut dyn FnMut(&'f Placed<'f, N>));
 type Cull<N> = for<'f> fn(
     &Frame<'f, N>,
@@ -192,9 +186,9 @@ fn cull<'f, N: Number>(
 fn search<'f, N: Number>(
     frame: &Frame<'f, N>,
     query: &mut Query<N>,
-    skipped: Option<&'f Placed<'f, N>>,
-    mut best: Option<Hit<'f, N>>,
-) -> Option<Hit<'f, N>> {
+    from: Option<&Departure<'f, N>>,
+    best: &mut Option<Hit<'f, N>>,
+) {
     let mut ray = frame
         .setting
         .top_level
@@ -205,17 +199,13 @@ fn search<'f, N: Number>(
         .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
         .and_then(|leaf| frame.object_of(leaf))
     {
-        if skipped.is_some_and(|skipped| ptr::eq(skipped, object)) {
-            continue;
-        }
         let far = query.far;
-        if object.challenge(query, &mut best) {
+        if object.challenge(query, from, best) {
             break;
         } else if query.far < far {
             ray.shorten(query.far.cast());
         }
     }
-    best
 }
 
 fn gather<'f, N: Number>(

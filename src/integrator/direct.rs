@@ -2,7 +2,7 @@
 
 use super::Surface;
 use crate::frame::{Frame, Set};
-use crate::math::{Number, Rgb, Scalar, Unit, Vector, rarely};
+use crate::math::{Number, Ray, Rgb, Scalar, Unit, Vector, rarely};
 use crate::ray::Wanted;
 
 /// What is known about the shadows at a point.
@@ -60,13 +60,13 @@ impl<'f, N: Number> Frame<'f, N> {
         mut shadows: Shadows,
         trail: &mut Trail<N::Unit>,
     ) -> Rgb<N::Level> {
-        let bsdf = surface.bsdf;
-        let (mut irradiance, mut shown) = (
-            self.setting.ambient,
-            if PLAIN { bsdf.emit } else { surface.emitted() },
-        );
+        let (bsdf, mut irradiance) = (surface.bsdf, self.setting.ambient);
         let mut glints = Rgb::BLACK;
-        for (index, light) in self.lights.iter().enumerate() {
+        let lights = match bsdf.is_diffuse || bsdf.is_shiny {
+            true => self.lights,
+            false => &[],
+        };
+        for (index, light) in lights.iter().enumerate() {
             let is_blocked = shadows.blocked & 1 != 0;
             shadows.blocked >>= 1;
             if is_blocked {
@@ -77,44 +77,48 @@ impl<'f, N: Number> Frame<'f, N> {
             if cosine.is_negative() {
                 continue;
             }
-            let mut glint = None;
+            let (mut diffuse, mut glint) = (N::level(cosine), N::Level::ZERO);
             if bsdf.is_shiny {
-                // A lamp that lies in the surface gives it no highlight.
-                let is_above = || distance * cosine > surface.object.instance.slack.times(2);
-                let cosine = mirrored.dot(direction);
-                let short = bsdf.highlight.cutoff - cosine;
+                let toward = mirrored.dot(direction);
+                let short = bsdf.highlight.cutoff - toward;
                 trail.from_highlight = trail.from_highlight.min(short);
-                glint = (short.is_negative() && is_above()).then_some(cosine);
+                // A lamp that lies in the surface gives it no highlight.
+                if short.is_negative() && distance * cosine > surface.object.instance.slack.times(2)
+                {
+                    rarely();
+                    glint = bsdf.highlight.at(toward);
+                } else if !bsdf.is_diffuse {
+                    continue;
+                }
             }
-            if !bsdf.is_diffuse && glint.is_none() {
-                continue;
-            }
-            let mut color = light.color;
             if !PLAIN && light.is_shaped {
                 rarely();
                 let strength = light.strength(direction, distance);
                 if strength.is_zero() {
                     continue;
                 }
-                color = color * strength;
+                (diffuse, glint) = (diffuse * strength, glint * strength);
             }
             if !PLAIN && index >= shadows.known && light.casts_shadows {
-                let blockers =
-                    Set(surface.object.blockers_of(index).0 & surface.object.ahead(direction).0);
-                let may_be_blocked =
-                    blockers != Set::NONE || surface.object.may_return(surface.side);
-                if may_be_blocked
-                    && self.is_blocked(surface, direction, light.shadow_length(distance), blockers)
-                {
+                let length = light.shadow_length(distance);
+                if self.is_blocked(
+                    surface,
+                    &{ direction },
+                    length,
+                    surface.object.blockers_of(index),
+                ) {
                     continue;
                 }
             }
-            trail.note(2 * index as u32 + 1 + u32::from(!PLAIN && glint.is_some()));
-            irradiance += color * N::level(cosine);
-            if let Some(cosine) = glint {
-                glints += color * bsdf.highlight.at(cosine);
+            trail.note(2 * index as u32 + 1);
+            irradiance += light.color * diffuse;
+            if !glint.is_zero() {
+                rarely();
+                trail.key ^= u32::from(!PLAIN);
+                add_scaled::<N>(&mut glints, &light.color, glint);
             }
         }
+        let mut shown = if PLAIN { bsdf.emit } else { surface.emitted() };
         if bsdf.is_shiny {
             shown += self.dimmed(glints);
         }
@@ -124,18 +128,32 @@ impl<'f, N: Number> Frame<'f, N> {
         shown
     }
 
-    /// Casts a shadow ray.
+    /// [`direct_light`](Self::direct_light), as a call.
     #[inline(never)]
-    fn is_blocked(
+    pub(crate) fn lit(
         &self,
         surface: &Surface<'_, 'f, N>,
-        direction: Vector<N::Unit>,
+        mirrored: Vector<N::Unit>,
+        shadows: Shadows,
+        trail: &mut Trail<N::Unit>,
+    ) -> Rgb<N::Level> {
+        self.direct_light::<false>(surface, mirrored, shadows, trail)
+    }
+
+    /// Casts a shadow ray.
+    #[inline(never)]
+    pub(crate) fn is_blocked(
+        &self,
+        surface: &Surface<'_, 'f, N>,
+        direction: &Vector<N::Unit>,
         length: N,
         blockers: Set,
     ) -> bool {
-        self.hit(
-            &mut surface.query(direction, length, Wanted::Any),
-            Some(surface.departure(surface.side)),
+        self.cast(
+            surface.departure(surface.side),
+            Ray::new(surface.point, *direction),
+            length,
+            Wanted::Any,
             blockers,
         )
         .is_some()
@@ -150,4 +168,10 @@ impl<'f, N: Number> Frame<'f, N> {
             light
         }
     }
+}
+
+/// As a call, this keeps `sum` in memory, and out of the registers that the usual light needs.
+#[inline(never)]
+fn add_scaled<N: Number>(sum: &mut Rgb<N::Level>, color: &Rgb<N::Level>, share: N::Level) {
+    *sum += *color * share;
 }

@@ -50,29 +50,40 @@ impl<'f, N: Number> Frame<'f, N> {
         'f: 's,
     {
         let (point, instance, side) = (ray.at(crossing.distance), &object.instance, crossing.side);
-        let (mut albedo, mut bsdf, mut true_normal) = (object.albedo, &object.bsdf, None);
-        let mut cell = 0;
-        let (outward, smooth) = match instance.kind {
-            Kind::Sphere => (instance.bounds.normal_at(point), None),
-            Kind::Flat | Kind::Plane => (instance.normals[2], None),
-            _ => {
-                let look = look.insert(Look::new(albedo));
-                object.primitive.look(instance, crossing.part, point, look);
-                let outward = look.normal;
-                look.normal = side.normal(outward);
-                (albedo, bsdf) = (look.albedo, look.bsdf.as_ref().unwrap_or(bsdf));
-                true_normal = look.smooth_normal.and(Some(&look.normal));
-                cell = albedo.g.to_q12() as u32;
-                (outward, look.smooth_normal)
-            }
+        let (mut albedo, mut bsdf) = (object.albedo, &object.bsdf);
+        let (mut cell, mut true_normal, mut smooth) = (0, None, None);
+        let outward = if instance.kind == Kind::Sphere {
+            instance.bounds.normal_at(point)
+        } else if object.is_flat() {
+            instance.normals[2]
+        } else {
+            rarely();
+            let look = look.insert(Look::new(albedo));
+            object.primitive.look(instance, crossing.part, point, look);
+            let outward = look.normal;
+            look.normal = side.normal(outward);
+            (albedo, bsdf) = (look.albedo, look.bsdf.as_ref().unwrap_or(bsdf));
+            smooth = look.smooth_normal.as_ref();
+            true_normal = smooth.and(Some(&look.normal));
+            cell = albedo.g.to_q12() as u32;
+            outward
         };
         if let Some(mapping) = self.mapping(object) {
             (albedo, cell) =
                 mapping.paint(point, outward, rounding(point) + instance.slack, albedo);
         }
+        let mut normal = outward;
+        if let Some(smooth) = smooth {
+            rarely();
+            normal = *smooth;
+        }
+        if side == Side::Inside {
+            rarely();
+            normal = -normal;
+        }
         Surface {
             point,
-            normal: side.normal(smooth.unwrap_or(outward)),
+            normal,
             albedo,
             bsdf,
             object,

@@ -4,12 +4,13 @@
 //! that its stack is bounded at any depth. Glass makes two rays: the weaker is followed first, and
 //! the stronger waits. The weight at least halves with each that waits, so few ever do.
 
-use heapless::{Vec, VecView};
+use heapless::Vec;
 
 use super::{Shadows, Surface, Trail};
 use crate::frame::{Departure, Frame, Set};
-use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector};
-use crate::ray::{Query, Wanted};
+use crate::material::{Fresnel, Integrator, Optics, fresnel};
+use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector, rarely};
+use crate::ray::Query;
 
 /// A ray is dropped once it counts for less than one of the 4,096 steps of a pixel.
 const FAINT: i32 = 1;
@@ -17,23 +18,33 @@ const FAINT: i32 = 1;
 /// Glass that gives back more than it gets would fork without end.
 const MOST_FORKS: u32 = 4096;
 
-/// A ray that is still to be followed.
-#[derive(Clone, Copy)]
-struct Path<'f, N: Number> {
-    ray: Ray<N>,
-    /// The share of what it sees that reaches the pixel.
-    weight: Rgb<N::Level>,
-    from: Departure<'f, N>,
-    wanted: Wanted,
-    /// How many more surfaces it may meet.
-    bounces: u32,
+impl<N: Number> Integrator for N {
+    type Follow = for<'f> fn(&Frame<'f, N>, &Surface<'_, 'f, N>, &mut Sample<N>);
+}
+
+impl<N: Number> Optics<N> {
+    pub const MIRRORS: &'static Self = &Self {
+        rank: 0,
+        follow: follow_mirrors,
+        fresnel: None,
+    };
+    pub const GLASS: &'static Self = &Self {
+        rank: 1,
+        follow: follow_glass,
+        fresnel: None,
+    };
+    pub const FRESNEL: &'static Self = &Self {
+        rank: 2,
+        fresnel: Some(fresnel::<N>),
+        ..*Self::GLASS
+    };
 }
 
 impl<'f, N: Number> Frame<'f, N> {
     /// What a ray from the eye sees, unless that is the background.
     #[inline(never)]
     pub(crate) fn radiance(&self, mut query: Query<N>) -> Option<Rgb<N::Level>> {
-        let hit = self.hit(&mut query, None, self.setting.everything)?;
+        let hit = self.hit(&mut query, self.setting.everything)?;
         let (mut look, mut trail) = (None, Trail::START);
         let surface = self.surface_apart(&query.ray, hit, &mut look);
         let mut light = self.lit(
@@ -46,18 +57,6 @@ impl<'f, N: Number> Frame<'f, N> {
             self.add_scattered(&surface, query.ray.direction, &mut light, &mut trail);
         }
         Some(light)
-    }
-
-    /// [`direct_light`](Self::direct_light), as a call.
-    #[inline(never)]
-    pub(crate) fn lit(
-        &self,
-        surface: &Surface<'_, 'f, N>,
-        mirrored: Vector<N::Unit>,
-        shadows: Shadows,
-        trail: &mut Trail<N::Unit>,
-    ) -> Rgb<N::Level> {
-        self.direct_light::<false>(surface, mirrored, shadows, trail)
     }
 
     /// What a plain mirror that sends a ray this way adds, if no object can be in its way.
@@ -75,7 +74,7 @@ impl<'f, N: Number> Frame<'f, N> {
     }
 
     /// Adds what a surface that the eye sees along `incoming` reflects and transmits.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn add_scattered(
         &self,
         first: &Surface<'_, 'f, N>,
@@ -83,51 +82,106 @@ impl<'f, N: Number> Frame<'f, N> {
         light: &mut Rgb<N::Level>,
         trail: &mut Trail<N::Unit>,
     ) {
-        let (setting, mut forks, waiting) = (self.setting, 0, &mut Vec::<_, 12>::new());
-        let mut path = Path {
-            ray: Ray::new(first.point, incoming),
-            weight: Rgb::splat(Level::ONE),
-            from: first.departure(first.side),
-            wanted: Wanted::Closest,
-            bounces: setting.image.bounces + 1,
-        };
-        let mut goes_on = path.scatter(first, waiting, &mut forks);
-        let mut wanted = Wanted::Closest;
-        loop {
-            if !goes_on {
-                let Some(next) = waiting.pop() else { return };
-                path = next;
-            }
-            // A ray that a mirror under a glass sends back is still within that glass.
-            if path.wanted == Wanted::ClosestBeyond {
-                wanted = path.wanted;
-            }
-            let slack = path.from.object.instance.slack;
-            let mut query = Query::from_surface(path.ray, slack, N::ENDLESS, wanted);
-            let hit = if path.bounces > 0 {
-                self.hit(&mut query, Some(path.from), setting.everything)
-            } else {
-                None
+        if let Some(optics) = self.setting.optics {
+            let mut sample = Sample {
+                incoming,
+                light: *light,
+                trail: *trail,
             };
-            let Some(hit) = hit else {
-                *light += setting.background.color(path.ray.direction) * path.weight;
-                goes_on = false;
-                continue;
-            };
-            let mut look = None;
-            let surface = self.surface(&path.ray, hit, &mut look);
-            let face = (hit.object.index << 12).wrapping_add(hit.crossing.part << 18) | 1;
-            trail.note(face.wrapping_add(surface.cell & trail.cells));
-            let mirrored = if surface.bsdf.is_shiny {
-                surface.mirrored(path.ray.direction)
-            } else {
-                Vector::ZERO
-            };
-            *light +=
-                saturated::<N>(self.lit(&surface, mirrored, Shadows::UNKNOWN, trail)) * path.weight;
-            goes_on = surface.bsdf.scatters && path.scatter(&surface, waiting, &mut forks);
+            (optics.follow)(self, first, &mut sample);
+            (*light, *trail) = (sample.light, sample.trail);
         }
     }
+
+    /// Casts the ray of a path, and adds what it sees to a sample. Returns whether the path goes on.
+    #[inline(never)]
+    fn advance(
+        &self,
+        path: &mut Path<'f, N>,
+        sample: &mut Sample<N>,
+        forks: Option<&mut Forks<'f, N>>,
+    ) -> bool {
+        let ray = Ray::new(path.origin, path.direction);
+        let hit = match path.bounces {
+            0 => None,
+            _ => self.next_hit(path.from, ray, path.has_entered),
+        };
+        let Some(hit) = hit else {
+            sample.light += self.setting.background.color(ray.direction) * path.weight;
+            return false;
+        };
+        let (mut look, trail) = (None, &mut sample.trail);
+        let surface = self.surface(&ray, hit, &mut look);
+        let face = (surface.object.index << 12).wrapping_add(surface.part << 18) | 1;
+        trail.note(face.wrapping_add(surface.cell & trail.cells));
+        let mirrored = match surface.bsdf.is_shiny {
+            true => surface.mirrored(ray.direction),
+            false => Vector::ZERO,
+        };
+        let light = self.lit(&surface, mirrored, Shadows::UNKNOWN, trail);
+        sample.light += saturated::<N>(light) * path.weight;
+        surface.bsdf.scatters && path.scatter(&surface, forks)
+    }
+}
+
+/// Follows the ray that goes on from a sample's `first` surface, in a scene with no glass.
+fn follow_mirrors<'f, N: Number>(
+    frame: &Frame<'f, N>,
+    first: &Surface<'_, 'f, N>,
+    sample: &mut Sample<N>,
+) {
+    let mut path = Path::arriving(frame, first, sample.incoming);
+    if path.scatter(first, None) {
+        while frame.advance(&mut path, sample, None) {}
+    }
+}
+
+/// Follows the rays that go on from a sample's `first` surface, in any scene.
+fn follow_glass<'f, N: Number>(
+    frame: &Frame<'f, N>,
+    first: &Surface<'_, 'f, N>,
+    sample: &mut Sample<N>,
+) {
+    let mut path = Path::arriving(frame, first, sample.incoming);
+    let mut forks = Forks {
+        waiting: Vec::new(),
+        count: 0,
+        fork: Forks::fork,
+        fresnel: frame.setting.optics.and_then(|optics| optics.fresnel),
+    };
+    let mut goes_on = path.scatter(first, Some(&mut forks));
+    loop {
+        while goes_on {
+            goes_on = frame.advance(&mut path, sample, Some(&mut forks));
+        }
+        let Some(next) = forks.waiting.last() else {
+            return;
+        };
+        (path, goes_on) = (*next, true);
+        forks.waiting.pop();
+    }
+}
+
+/// A ray from the eye, and what it has gathered.
+pub(crate) struct Sample<N: Number> {
+    incoming: Vector<N::Unit>,
+    light: Rgb<N::Level>,
+    trail: Trail<N::Unit>,
+}
+
+/// A ray that is still to be followed.
+#[derive(Clone, Copy)]
+struct Path<'f, N: Number> {
+    origin: Vector<N>,
+    direction: Vector<N::Unit>,
+    /// The share of what it sees that reaches the pixel.
+    weight: Rgb<N::Level>,
+    from: Departure<'f, N>,
+    /// Whether it has passed through glass. A ray that a mirror under the glass sends back is still
+    /// within that.
+    has_entered: bool,
+    /// How many more surfaces it may meet.
+    bounces: u32,
 }
 
 /// Keeps light within what fixed point can multiply by a weight.
@@ -141,101 +195,111 @@ fn saturated<N: Number>(light: Rgb<N::Level>) -> Rgb<N::Level> {
     }
 }
 
+/// A way to go on from a surface.
+#[derive(Clone, Copy)]
+struct Turn<N: Number> {
+    direction: Vector<N::Unit>,
+    share: Rgb<N::Level>,
+    is_through: bool,
+}
+
+impl<N: Number> Turn<N> {
+    /// That of a mirror, which gives this `share` besides what a metal does.
+    #[inline(always)]
+    fn mirrored(surface: &Surface<'_, '_, N>, incoming: Vector<N::Unit>, share: N::Level) -> Self {
+        let mut share = Rgb::splat(share);
+        if surface.bsdf.is_metal {
+            rarely();
+            share += surface.albedo;
+        }
+        Self {
+            direction: surface.mirrored(incoming),
+            share,
+            is_through: false,
+        }
+    }
+}
+
 impl<'f, N: Number> Path<'f, N> {
-    /// Becomes the ray that goes on from a surface that it has met, and returns whether there is
-    /// one. A second is left `waiting`.
+    /// The ray from the eye, as it comes to a surface.
     #[inline(always)]
-    fn scatter(
-        &mut self,
-        surface: &Surface<'_, 'f, N>,
-        waiting: &mut VecView<Self>,
-        forks: &mut u32,
-    ) -> bool {
+    fn arriving(frame: &Frame<'f, N>, at: &Surface<'_, 'f, N>, direction: Vector<N::Unit>) -> Self {
+        Self {
+            origin: at.point,
+            direction,
+            weight: Rgb::splat(Level::ONE),
+            from: at.departure(at.side),
+            has_entered: false,
+            bounces: frame.setting.image.bounces + 1,
+        }
+    }
+
+    /// Becomes a ray that goes on from a surface that it has met, and returns whether there is one.
+    #[inline(always)]
+    fn scatter(&mut self, surface: &Surface<'_, 'f, N>, forks: Option<&mut Forks<'f, N>>) -> bool {
         let bsdf = surface.bsdf;
-        self.ray.origin = if N::FIXED_POINT {
-            surface.point.map(N::confined)
-        } else {
-            surface.point
-        };
-        (self.bounces, self.wanted) = (self.bounces - 1, Wanted::Closest);
-        if bsdf.transmit.is_zero() && !bsdf.is_metal {
-            self.turn(
+        match forks {
+            Some(forks) if !bsdf.transmit.is_zero() => (forks.fork)(forks, self, surface),
+            _ => self.turn(
                 surface,
-                surface.mirrored(self.ray.direction),
-                Rgb::splat(bsdf.reflect),
-            )
-        } else {
-            self.fork(surface, waiting, forks)
+                Turn::mirrored(surface, self.direction, bsdf.reflect),
+            ),
         }
     }
 
-    /// The same for glass and metal.
-    #[inline(never)]
-    fn fork(
-        &mut self,
-        surface: &Surface<'_, 'f, N>,
-        waiting: &mut VecView<Self>,
-        forks: &mut u32,
-    ) -> bool {
-        let (bsdf, incoming) = (surface.bsdf, self.ray.direction);
-        let (mut reflect, mut through) = (bsdf.reflect, None);
-        if !bsdf.transmit.is_zero() {
-            let mut transmit = Scalar::ZERO;
-            if let Some((direction, mirrored)) =
-                bsdf.refract(incoming, surface.normal, surface.side)
-            {
-                transmit = bsdf.transmit - bsdf.transmit * mirrored;
-                let mut path = Self {
-                    wanted: Wanted::ClosestBeyond,
-                    ..*self
-                };
-                through = path
-                    .turn(surface, direction, Rgb::splat(transmit))
-                    .then_some((path, transmit));
-            }
-            reflect = reflect + (bsdf.transmit - transmit);
-        }
-        let share = if bsdf.is_metal {
-            surface.albedo + Rgb::splat(reflect)
-        } else {
-            Rgb::splat(reflect)
-        };
-        let is_mirrored = self.turn(surface, surface.mirrored(incoming), share);
-        let Some((mut other, transmit)) = through else {
-            return is_mirrored;
-        };
-        if !is_mirrored || transmit.abs() < reflect.abs() {
-            (*self, other) = (other, *self);
-        }
-        *forks += 1;
-        if is_mirrored && (*forks > MOST_FORKS || waiting.push(other).is_err()) {
-            *self = other;
-        }
-        true
-    }
-
-    /// Heads off in a new direction with a `share` of its weight. Returns whether it still matters.
+    /// Heads off from a surface. Returns whether it still matters.
     #[inline(always)]
-    fn turn(
-        &mut self,
-        surface: &Surface<'_, 'f, N>,
-        direction: Vector<N::Unit>,
-        share: Rgb<N::Level>,
-    ) -> bool {
-        let side = if self.wanted == Wanted::ClosestBeyond {
-            surface.side.opposite()
-        } else {
-            surface.side
+    fn turn(&mut self, surface: &Surface<'_, 'f, N>, turn: Turn<N>) -> bool {
+        (self.origin, self.direction) = match N::FIXED_POINT {
+            true => (surface.point.map(N::confined), Unit::tidy(turn.direction)),
+            false => (surface.point, turn.direction),
         };
+        self.from = surface.departure(match turn.is_through {
+            true => surface.side.opposite(),
+            false => surface.side,
+        });
+        self.has_entered |= turn.is_through;
+        (self.weight, self.bounces) = (self.weight * turn.share, self.bounces - 1);
+        let Rgb { r, g, b } = self.weight.map(Scalar::abs);
+        r + g + b >= N::Level::from_q12(3 * FAINT)
+    }
+}
 
-        self.ray.direction = if N::FIXED_POINT {
-            Unit::tidy(direction)
-        } else {
-            direction
+/// The rays that glass has left waiting.
+struct Forks<'f, N: Number> {
+    waiting: Vec<Path<'f, N>, 12>,
+    count: u32,
+    /// The code for glass. Mirrors reach it only through here, and so do not link it.
+    fork: fn(&mut Self, &mut Path<'f, N>, &Surface<'_, 'f, N>) -> bool,
+    fresnel: Option<Fresnel<N>>,
+}
+
+impl<'f, N: Number> Forks<'f, N> {
+    /// Makes a path the weaker of the two rays from glass, and has the stronger wait.
+    #[inline(never)]
+    fn fork(&mut self, path: &mut Path<'f, N>, surface: &Surface<'_, 'f, N>) -> bool {
+        let (bsdf, incoming) = (surface.bsdf, path.direction);
+        let (direction, transmit) =
+            bsdf.refract(incoming, surface.normal, surface.side, self.fresnel);
+        let reflect = bsdf.reflect + (bsdf.transmit - transmit);
+        let mut weaker = Turn::mirrored(surface, incoming, reflect);
+        let mut stronger = Turn {
+            direction,
+            share: Rgb::splat(transmit),
+            is_through: true,
         };
-        (self.weight, self.from) = (self.weight * share, surface.departure(side));
-        !(self.weight.r.abs() + self.weight.g.abs() + self.weight.b.abs()
-            - N::Level::from_q12(3 * FAINT))
-        .is_negative()
+        if transmit.abs() < reflect.abs() {
+            (weaker, stronger) = (stronger, weaker);
+        }
+        self.count += 1;
+        if self.count > MOST_FORKS || self.waiting.is_full() {
+            weaker = stronger;
+        } else {
+            let mut other = *path;
+            if other.turn(surface, stronger) {
+                _ = self.waiting.push(other);
+            }
+        }
+        path.turn(surface, weaker)
     }
 }

@@ -1,9 +1,9 @@
 //! A material in the working number type: how a surface scatters light.
 
-use super::Material;
 use super::highlight::Highlight;
+use super::{Fresnel, Material};
 use crate::error::Fault;
-use crate::math::{Level, Number, Real, Rgb, Scalar, Side, Unit, Vector};
+use crate::math::{Level, Number, Real, Rgb, Scalar, Side, Unit, Vector, rarely};
 
 /// A material, ready for shading, without its colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,40 +79,41 @@ impl<N: Number> Bsdf<N> {
         Ok(())
     }
 
-    /// The direction in which a ray goes on through the surface, unless it is totally reflected,
-    /// and the share of `transmit` that is mirrored instead. `normal` is on the ray's `side`.
+    /// The direction in which a ray goes on through the surface, and the share of its light that
+    /// does so, which is zero if it is totally reflected. `normal` is on the ray's `side`.
     #[inline(always)]
     pub fn refract(
         &self,
         incoming: Vector<N::Unit>,
         normal: Vector<N::Unit>,
         side: Side,
-    ) -> Option<(Vector<N::Unit>, N::Level)> {
+        fresnel: Option<Fresnel<N>>,
+    ) -> (Vector<N::Unit>, N::Level) {
         // Snell's law: the part of the direction that lies along the surface grows by eta.
         let (eta, one) = (self.eta[side as usize], <N::Unit as Unit>::ONE);
         let before = -normal.dot(incoming);
         let along = (incoming + normal * before).map(|c| N::amplified(c, eta));
         if N::FIXED_POINT && along.x.abs().max(along.y.abs()).max(along.z.abs()) >= one {
-            return None;
+            return (incoming, Scalar::ZERO);
         }
-        let half = along.map(|c| c.halved(1));
-        let room = one - half.dot(half).times(4);
+        // Halved, the squares add up within the range of fixed point.
+        let half = along.map(|c| c.halved(N::FIXED_POINT.into()));
+        let room = one - half.dot(half).times(if N::FIXED_POINT { 4 } else { 1 });
         if room <= Scalar::ZERO {
-            return None;
+            return (incoming, Scalar::ZERO);
         }
         let after = room.sqrt();
-        let mirrored = if self.has_fresnel {
-            fresnel::<N>(eta, before.abs(), after)
-        } else {
-            Scalar::ZERO
-        };
-        Some((along - normal * after, mirrored))
+        let (direction, mut share) = (along - normal * after, self.transmit);
+        if let Some(fresnel) = fresnel.filter(|_| self.has_fresnel) {
+            rarely();
+            share = share - share * fresnel(eta, before.abs(), after);
+        }
+        (direction, share)
     }
 }
 
 /// Fresnel's equations, averaged over the two polarisations, for these cosines on the two sides.
-#[inline(never)]
-fn fresnel<N: Number>(eta: N::Level, before: N::Unit, after: N::Unit) -> N::Level {
+pub fn fresnel<N: Number>(eta: N::Level, before: N::Unit, after: N::Unit) -> N::Level {
     let amplitude = |scaled: N::Unit, other: N::Unit| {
         let (a, b): (N::Real, N::Real) = (N::amplified(scaled, eta).cast(), other.cast());
         (a - b) / (a + b)

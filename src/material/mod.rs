@@ -2,9 +2,11 @@
 
 mod bsdf;
 mod highlight;
+mod optics;
 mod record;
 
-pub(crate) use bsdf::Bsdf;
+pub(crate) use bsdf::{Bsdf, fresnel};
+pub(crate) use optics::{Fresnel, Integrator, Optics};
 pub(crate) use record::{BRIGHTEST, Record};
 
 use crate::math::{Color, Native, Number};
@@ -42,6 +44,7 @@ pub struct Material<'a, N: Number = Native> {
     pub(crate) roughness: f32,
     pub(crate) fresnel: bool,
     pub(crate) metal: bool,
+    pub(crate) optics: Option<&'static Optics<N>>,
 }
 
 impl<'a, N: Number> Material<'a, N> {
@@ -72,6 +75,7 @@ impl<'a, N: Number> Material<'a, N> {
             roughness: 0.0,
             fresnel: false,
             metal: false,
+            optics: None,
         }
     }
 
@@ -96,7 +100,7 @@ impl<'a, N: Number> Material<'a, N> {
     /// Adds this share of what a mirror would show.
     pub const fn with_reflect(mut self, share: f32) -> Self {
         self.reflect = share;
-        self
+        self.needing(Optics::MIRRORS)
     }
 
     /// Adds this share of what shows through a body whose index of refraction is `ior`. Under
@@ -104,7 +108,7 @@ impl<'a, N: Number> Material<'a, N> {
     pub const fn with_transmit(mut self, share: f32, ior: f32) -> Self {
         self.transmit = share;
         self.ior = ior;
-        self
+        self.needing(Optics::GLASS)
     }
 
     /// Replaces the colour with `other` in every second cube of edge `size`: those where
@@ -132,12 +136,17 @@ impl<'a, N: Number> Material<'a, N> {
     /// Mirrors in the surface's colour instead of scattering it, like gold or copper.
     pub const fn with_metal(mut self) -> Self {
         self.metal = true;
-        self
+        self.needing(Optics::MIRRORS)
     }
 
     /// Mirrors more of the transmitted share at grazing angles, as real glass does.
     pub const fn with_fresnel(mut self) -> Self {
         self.fresnel = true;
+        self.needing(Optics::FRESNEL)
+    }
+
+    const fn needing(mut self, optics: &'static Optics<N>) -> Self {
+        self.optics = Optics::either(self.optics, Some(optics));
         self
     }
 }

@@ -251,6 +251,11 @@ impl Number for f32 {
     }
 
     #[inline(always)]
+    fn may_pass_within(point: Vector<f32>, direction: Vector<f32>, radius: &FloatGauge) -> bool {
+        Self::room(point - direction * point.dot(direction), radius).is_some()
+    }
+
+    #[inline(always)]
     fn room(gap: Vector<f32>, radius: &FloatGauge) -> Option<f32> {
         let room = radius.squared - gap.x * gap.x - gap.y * gap.y - gap.z * gap.z;
         (room > 0.0).then_some(room)

@@ -196,11 +196,19 @@ pub trait Number: Scalar + Mul<Self::Unit, Output = Self> {
     /// Keeps a coordinate where sums of a few of them cannot overflow.
     fn confined(self) -> Self;
 
-    /// Prepares a positive length for the three functions below.
+    /// Prepares a positive length for the four functions below.
     fn gauge(length: f32) -> Self::Gauge;
 
     /// This length as a share of the gauge, for shares within ±2.
     fn measured(self, gauge: &Self::Gauge) -> Self::Unit;
+
+    /// Whether the line from the origin in a unit `direction` may pass within `radius` of `point`.
+    #[doc(hidden)]
+    fn may_pass_within(
+        point: Vector<Self>,
+        direction: Vector<Self::Unit>,
+        radius: &Self::Gauge,
+    ) -> bool;
 
     /// radius² - |gap|², in a scale that only [`half_chord`](Self::half_chord) knows, if `gap`
     /// is shorter than `radius`.

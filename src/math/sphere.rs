@@ -137,6 +137,14 @@ impl<N: Number> Sphere<N> {
         Some(N::half_chord(N::room(gap, &self.gauge)?, &self.gauge))
     }
 
+    /// Whether a ray may meet it beyond `near`. It errs only towards yes.
+    #[inline(always)]
+    pub(crate) fn may_meet(&self, ray: &Ray<N>, near: N) -> bool {
+        let to_center = self.center - ray.origin;
+        N::may_pass_within(to_center, ray.direction, &self.gauge)
+            && N::along(to_center, ray.direction) + self.radius >= near
+    }
+
     /// Whether a point that lies `gap` from the centre is inside.
     #[inline(always)]
     pub(crate) fn holds(&self, gap: Vector<N>) -> bool {

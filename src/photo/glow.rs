@@ -14,7 +14,6 @@ use super::warp::cap;
 use crate::frame::{Frame, Hit, Placed};
 use crate::integrator::Surface;
 use crate::math::{Color, Number, Ray, Scalar, Unit, Vec3};
-use crate::ray::Wanted;
 use crate::shape::Kind;
 
 /// The most objects that are aimed at. Any others still give their light, to bounces alone.
@@ -69,13 +68,8 @@ impl<'f> Glows<'f> {
         let ray = Ray::new(origin, target.direction(pair));
         let cosine = Some(surface.normal.dot(ray.direction)).filter(|&cosine| cosine > 0.0)?;
 
-        let query = &mut surface.query(ray.direction, f32::ENDLESS, Wanted::Closest);
         let hit = frame
-            .hit(
-                query,
-                Some(surface.departure(surface.side)),
-                frame.setting.everything,
-            )
+            .next_hit(surface.departure(surface.side), ray, false)
             .filter(|hit| ptr::eq(hit.object, object))?;
         let emitted = match object.instance.kind {
             Kind::Group => frame.surface_apart(&ray, hit, &mut None).bsdf.emit,

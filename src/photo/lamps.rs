@@ -9,7 +9,6 @@ use super::sequence::{Choice, Sampler};
 use super::warp::disc;
 use crate::frame::Frame;
 use crate::math::{Color, Number, Vec3};
-use crate::ray::Wanted;
 
 /// What the lamps make the surface at this `depth` of a path show.
 #[inline(never)]
@@ -45,12 +44,9 @@ pub(super) fn lamplight<'f>(
             blockers = frame.setting.everything;
         }
         let share = color * response(scatter, direction);
-        let query = &mut surface.query(direction, light.shadow_length(distance), Wanted::Any);
+        let far = light.shadow_length(distance);
         if share != Color::BLACK
-            && !(light.casts_shadows
-                && frame
-                    .hit(query, Some(surface.departure(surface.side)), blockers)
-                    .is_some())
+            && !(light.casts_shadows && frame.is_blocked(surface, &direction, far, blockers))
         {
             shown += share;
         }

@@ -115,15 +115,12 @@ impl Photo<'_> {
         let (mut sum, mut counted) = (Color::BLACK, 0);
         for _ in 0..paths {
             let ray = self.eye.ray(x, y, &mut sampler);
-            let light = match frame.hit(
-                &mut Query::closest(ray, frame.setting.camera.near),
-                None,
-                visible,
-            ) {
-                Some(hit) => Some(self.follow(ray, hit, &mut sampler)),
-                None if frame.setting.image.transparent => None,
-                None => Some(frame.setting.background.color(ray.direction)),
-            };
+            let light =
+                match frame.hit(&mut Query::closest(ray, frame.setting.camera.near), visible) {
+                    Some(hit) => Some(self.follow(ray, hit, &mut sampler)),
+                    None if frame.setting.image.transparent => None,
+                    None => Some(frame.setting.background.color(ray.direction)),
+                };
             if let Some(light) = light {
                 sum += summable(light);
                 counted += 1;

@@ -7,8 +7,7 @@ use super::lamps::lamplight;
 use super::scatter::{Scatter, strength};
 use super::sequence::{Choice, Sampler};
 use crate::frame::Hit;
-use crate::math::{Color, Number, Ray};
-use crate::ray::Wanted;
+use crate::math::{Color, Ray};
 
 /// A path whose three weights sum to less than this may end early.
 const WEAK: f32 = 0.15;
@@ -37,7 +36,7 @@ impl<'f> Photo<'f> {
         let (mut depth, mut mattes, mut mirrors) = (0, 0, 0);
         // The density of the last bounce, if an aimed ray could have found the same surface.
         let mut density = None;
-        let mut wanted = Wanted::Closest;
+        let mut has_entered = false;
         loop {
             let mut look = None;
             let surface = frame.surface(&ray, hit, &mut look);
@@ -79,18 +78,10 @@ impl<'f> Photo<'f> {
                 (mattes, mirrors + 1)
             };
             // A ray that a table under a glass sends back is still within that glass.
-            if bounce.side != surface.side {
-                wanted = Wanted::ClosestBeyond;
-            }
-            let mut query = surface.query(bounce.direction, f32::ENDLESS, wanted);
-            ray = query.ray;
-            let next = (mirrors <= bounces).then(|| {
-                frame.hit(
-                    &mut query,
-                    Some(surface.departure(bounce.side)),
-                    setting.everything,
-                )
-            });
+            has_entered |= bounce.side != surface.side;
+            ray = Ray::new(surface.point, bounce.direction);
+            let next = (mirrors <= bounces)
+                .then(|| frame.next_hit(surface.departure(bounce.side), ray, has_entered));
             let Some(next) = next.flatten() else {
                 let mut sky = setting.background.color(ray.direction);
                 if mattes > 0 {

@@ -7,6 +7,7 @@ use super::gloss::Gloss;
 use super::sequence::Pair;
 use super::warp::cosine_weighted;
 use crate::integrator::Surface;
+use crate::material::fresnel;
 use crate::math::{Color, Scalar, Side, Unit, Vec3};
 
 /// After a matte bounce, rough surfaces count as at least this rough. A sharp highlight would
@@ -56,12 +57,10 @@ impl<'a, 's, 'f> Scatter<'a, 's, 'f> {
         if bsdf.scatters {
             let mut reflect = bsdf.reflect;
             if bsdf.transmit != 0.0 {
-                let mirrored = bsdf.transmit
-                    * bsdf
-                        .refract(incoming, surface.normal, surface.side)
-                        .map_or(1.0, |(_, mirrored)| mirrored);
-                reflect += mirrored;
-                scatter.glass = bsdf.transmit - mirrored;
+                scatter.glass = bsdf
+                    .refract(incoming, surface.normal, surface.side, Some(fresnel::<f32>))
+                    .1;
+                reflect += bsdf.transmit - scatter.glass;
             }
             scatter.mirror = Color::splat(reflect);
             if bsdf.is_metal {
@@ -132,8 +131,12 @@ impl<'a, 's, 'f> Scatter<'a, 's, 'f> {
             facet.normal = gloss.facet(pair);
         }
         let (direction, side) = match through
-            .then(|| facet.bsdf.refract(self.incoming, facet.normal, facet.side))
-            .flatten()
+            .then(|| {
+                facet
+                    .bsdf
+                    .refract(self.incoming, facet.normal, facet.side, None)
+            })
+            .filter(|&(_, share)| share != 0.0)
         {
             Some((direction, _)) => (direction, facet.side.opposite()),
             None => (facet.mirrored(self.incoming), facet.side),

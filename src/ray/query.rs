@@ -126,9 +126,8 @@ impl<N: Number> Query<N> {
     /// The crossing of a surface whose own place is known to within `slack`, if it counts.
     #[inline(always)]
     pub fn admit(&self, crossing: Crossing<N>, slack: N) -> Option<Crossing<N>> {
-        let counts = crossing.distance > self.near
-            && self.height(&crossing) > self.margin + slack
-            && self.is_before_end(&crossing, slack);
+        let counts =
+            self.height(&crossing) > self.margin + slack && self.is_before_end(&crossing, slack);
         counts.then_some(crossing)
     }
 
@@ -148,7 +147,9 @@ impl<N: Number> Query<N> {
                 distance: exit.distance.max(self.near),
                 ..exit
             }
-        } else if exit.distance <= self.near || self.height(&exit) <= margin + margin {
+        } else if self.height(&entry) > margin + margin {
+            entry
+        } else if self.height(&exit) <= margin + margin {
             return None;
         } else if self.height(&entry)
             > if self.wanted == Wanted::ClosestBeyond {

@@ -47,7 +47,7 @@ impl<N: Number> Frame<'_, N> {
             pixel.x * n + n / 2 - middle_x,
             pixel.y * n + n / 2 - middle_y,
         );
-        let (hit, mut look) = (self.hit(&mut query, None, setting.everything)?, None);
+        let (hit, mut look) = (self.hit(&mut query, setting.everything)?, None);
         let surface = self.surface_apart(&query.ray, hit, &mut look);
         Some(Pick {
             object: hit.object.index as usize,

@@ -178,44 +178,41 @@ impl Outline for HalfSquare {
     }
 }
 
+/// The crossing of a flat shape's whole plane, if `query` admits it.
+#[inline(always)]
+pub fn hit_plane<N: Number>(instance: &Instance<N>, query: &Query<N>) -> Option<Crossing<N>> {
+    let (ray, normal) = (&query.ray, instance.normals[2]);
+    let rate = normal.dot(ray.direction);
+    let height = N::along(ray.origin - instance.bounds.center, normal);
+    let (height, cosine) = (
+        if rate.is_negative() { height } else { -height },
+        rate.abs(),
+    );
+    // Without an FPU it pays to spare the division. With one, `admit` refuses what comes of these.
+    if N::FIXED_POINT && (cosine.is_zero() || (height.is_negative() && !query.near.is_negative())) {
+        return None;
+    }
+    let crossing = Crossing {
+        side: Side::met_at(rate),
+        ..Crossing::new(height.over(cosine), cosine, 0)
+    };
+    query.admit(crossing, instance.slack)
+}
+
 struct Flat<O>(O);
 
 impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        let (ray, normal) = (&query.ray, instance.normals[2]);
-        let (height, rate) = (
-            N::along(ray.origin - instance.bounds.center, normal),
-            normal.dot(ray.direction),
-        );
-        let (height, cosine) = (
-            if rate.is_negative() { height } else { -height },
-            rate.abs(),
-        );
-        if cosine.is_zero() || (height.is_negative() && !query.near.is_negative()) {
-            return None;
-        }
-        let crossing = query.admit(
-            Crossing {
-                distance: height.over(cosine),
-                cosine,
-                part: 0,
-                side: Side::met_at(rate),
-            },
-            instance.slack,
-        )?;
-        if O::IS_ENDLESS {
-            return Some(crossing);
-        }
-        let (offset, half) = (
-            ray.at(crossing.distance) - instance.bounds.center,
-            instance.half,
-        );
-        let (x, y) = (
-            N::along(offset, instance.normals[0]),
-            N::along(offset, instance.normals[1]),
-        );
-        (x.abs() <= half.x && y.abs() <= half.y && O::has([x, y], [half.x, half.y]))
-            .then_some(crossing)
+        hit_plane(instance, query)
+            .filter(|crossing| self.covers(instance, query.ray.at(crossing.distance)))
+    }
+
+    fn covers(&self, instance: &Instance<N>, point: Vector<N>) -> bool {
+        let (offset, half) = (point - instance.bounds.center, instance.half);
+        let x = N::along(offset, instance.normals[0]);
+        let y = N::along(offset, instance.normals[1]);
+        O::IS_ENDLESS
+            || (x.abs() <= half.x && y.abs() <= half.y && O::has([x, y], [half.x, half.y]))
     }
 
     fn look(&self, instance: &Instance<N>, _: u32, _: Vector<N>, look: &mut Look<N>) {

@@ -6,7 +6,7 @@ use super::sphere::{Ball, draw_ball};
 use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Occluder, Primitive, Shape};
 use crate::bvh::{Bounds, GridRay, Link, Node, Walk, field};
 use crate::error::Fault;
-use crate::material::{Bsdf, Record};
+use crate::material::{Bsdf, Optics, Record};
 use crate::math::{
     Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Scalar, Side, Unit, Vec3, Vector,
 };
@@ -102,7 +102,7 @@ impl<N: Number> Shape<N> for Group<'_> {
     fn fit(&self) -> Result<Fit<'_, N>, Fault> {
         let scatters = self.blob.table.first().is_some_and(|&any| any != 0);
         Ok(Fit {
-            scatters,
+            optics: scatters.then_some(Optics::FRESNEL),
             ..self.blob.fit(self, Kind::Group)?
         })
     }

@@ -19,6 +19,7 @@ mod sphere;
 pub use blob::BakeError;
 pub use cuboid::Cuboid;
 pub use custom::{Chord, Crossings, CubeShape};
+pub(crate) use flat::hit_plane;
 pub use flat::{Disc, Triangle};
 pub use group::Group;
 pub(crate) use instance::Instance;

@@ -5,7 +5,7 @@ use core::fmt;
 use super::instance::Settle;
 use super::{CornerPaint, Instance};
 use crate::error::Fault;
-use crate::material::Bsdf;
+use crate::material::{Bsdf, Optics};
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Sphere, Unit, Vec3, Vector,
 };
@@ -84,8 +84,8 @@ pub struct Fit<'a, N: Number> {
     pub error: N::Real,
     /// Whether it depends on nothing that can change while it is borrowed, such as an atomic.
     pub is_constant: bool,
-    /// Whether a part has a material of its own that reflects or transmits.
-    pub scatters: bool,
+    /// What its parts need, if one has a material of its own that reflects or transmits.
+    pub(crate) optics: Option<&'static Optics<N>>,
     /// What its kind needs done to the cube in working space.
     pub settle: Option<Settle<N::Real>>,
 }
@@ -110,7 +110,7 @@ impl<'a, N: Number> Fit<'a, N> {
             extent,
             error: Scalar::ZERO,
             is_constant: true,
-            scatters: false,
+            optics: None,
             settle: Instance::<N>::settle_for(kind),
         }
     }
@@ -126,6 +126,11 @@ pub trait Primitive<N: Number>: Sync {
 
     /// Fills in what the surface is like at a point of a part.
     fn look(&self, instance: &Instance<N>, part: u32, point: Vector<N>, look: &mut Look<N>);
+
+    /// Whether a flat shape has this point of its plane.
+    fn covers(&self, _: &Instance<N>, _point: Vector<N>) -> bool {
+        true
+    }
 
     /// Draws its parts.
     fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>);

@@ -49,25 +49,14 @@ pub fn hit_sphere<N: Number>(
         return Some(Crossing::new(along, Unit::ONE, SIDE));
     }
     let half = sphere.half_chord(gap)?;
-    through(sphere, [along - half, along + half], slack, query)
+    let at = |distance| Crossing::new(distance, sphere.share(half), SIDE);
+    query.through(at(along - half), at(along + half), slack)
 }
 
 /// A line's two crossings are as far apart as it is steep.
 #[inline(always)]
 fn cosine<N: Number>(sphere: &Sphere<N>, entry: N, exit: N) -> N::Unit {
     sphere.share((exit - entry).halved(1).min(sphere.radius))
-}
-
-#[inline(always)]
-fn through<N: Number>(
-    sphere: &Sphere<N>,
-    [entry, exit]: [N; 2],
-    slack: N,
-    query: &Query<N>,
-) -> Option<Crossing<N>> {
-    let cosine = cosine(sphere, entry, exit);
-    let at = |distance| Crossing::new(distance, cosine, SIDE);
-    query.through(at(entry), at(exit), slack)
 }
 
 /// Draws the ball around `center` of the shape's own space, whose eye is at `eye` in that space.
@@ -100,11 +89,14 @@ pub fn draw_ball<N: Number>(
 
 impl<N: Number> Primitive<N> for Ball {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        if !instance.is_similar {
+        if instance.kind == Kind::Sphere {
+            return hit_sphere(&instance.bounds, instance.slack, query);
+        } else if !instance.is_similar {
             return Quadric::Ball.hit(instance, query);
         }
         let (entry, exit) = instance.bounds.crossings_nearby(&query.ray);
-        (entry < exit).then(|| through(&instance.bounds, [entry, exit], instance.slack, query))?
+        let at = |distance| Crossing::new(distance, cosine(&instance.bounds, entry, exit), SIDE);
+        (entry < exit).then(|| query.through(at(entry), at(exit), instance.slack))?
     }
 
     fn look(&self, instance: &Instance<N>, _: u32, point: Vector<N>, look: &mut Look<N>) {

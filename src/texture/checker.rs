@@ -2,7 +2,7 @@
 
 use super::{Mapping, Paint, Spaces};
 use crate::error::Fault;
-use crate::math::{Color, Homogeneous, Number, Real, Rgb, Scalar, Unit, Vector};
+use crate::math::{Color, Homogeneous, Number, Real, Scalar, Unit, Vector};
 use crate::raster::{Line, Run};
 
 impl<N: Number> Paint<'_, N> {
@@ -35,18 +35,18 @@ fn map<N: Number>(
     // A few of the steps in which `Number::turns` counts, but small beside any scene.
     let depth = N::Real::power_of_two(if N::FIXED_POINT { -11 } else { -14 }) / fastest;
     mapping.beneath = Some(depth.min(N::Real::power_of_two(20)).cast());
-    mapping.albedo = albedo::<N>;
     mapping.cells = Some(CheckerLines::cells);
     mapping.convert();
     Ok(())
 }
 
-fn albedo<N: Number>(mapping: &Mapping<'_, N>, point: &Vector<N>, base: &mut Rgb<N::Level>) -> u32 {
-    let Vector { x, y, z } = mapping.turns(*point);
-    if (x ^ y ^ z) & 1 << 28 != 0 {
-        *base = mapping.odd_color;
-    }
-    x >> 28 | y >> 28 << 4 | z >> 28 << 8
+/// Whether the cell at these turns of a mapping is odd, and its number among those near it.
+#[inline(always)]
+pub(super) fn cell_at(Vector { x, y, z }: Vector<u32>) -> (bool, u32) {
+    (
+        (x ^ y ^ z) & 1 << 28 != 0,
+        x >> 28 | y >> 28 << 4 | z >> 28 << 8,
+    )
 }
 
 /// A chequer on a flat face, as the picture shows it. Each coordinate of a sample, in cells, is

@@ -2,10 +2,11 @@
 
 use core::ptr;
 
+use super::checker::cell_at;
 use super::{CheckerLines, Pattern};
 use crate::error::Fault;
 use crate::math::{
-    Affine, Color, Number, Plane, Real, Rgb, Scalar, Space, Transform, Unit, Vector,
+    Affine, Color, Number, Plane, Real, Rgb, Scalar, Space, Transform, Unit, Vector, apart, rarely,
 };
 use crate::raster::Run;
 
@@ -20,9 +21,12 @@ pub struct Paint<'a, N: Number> {
     pub(super) map: MapFn<N>,
 }
 
-type MapFn<N> =
-    fn(&Paint<'_, N>, &Spaces<<N as Number>::Real>, &mut Mapping<'_, N>) -> Result<(), Fault>;
-type AlbedoFn<N> = fn(&Mapping<'_, N>, &Vector<N>, &mut Rgb<<N as Number>::Level>) -> u32;
+type MapFn<N> = for<'a> fn(
+    &Paint<'a, N>,
+    &Spaces<<N as Number>::Real>,
+    &mut Mapping<'a, N>,
+) -> Result<(), Fault>;
+type PatternFn<N> = fn(&dyn Pattern<N>, Vector<u32>, &mut Rgb<<N as Number>::Level>) -> u32;
 
 /// The spaces of an object that a texture can lie in, as maps to working space.
 pub struct Spaces<'s, R> {
@@ -62,10 +66,8 @@ pub struct Mapping<'a, N: Number> {
     /// The least depth beneath the surface at which a chequer can be looked up.
     pub beneath: Option<N>,
     pub odd_color: Rgb<N::Level>,
-    pub(super) pattern: Option<&'a dyn Pattern<N>>,
-    /// Turns the material's colour into that at a point. Gives a number that nearby points share
-    /// only if the colour is the same all the way between them.
-    pub(super) albedo: AlbedoFn<N>,
+    /// A pattern, and the function that multiplies a colour by it at some [turns](Self::turns).
+    pub(super) pattern: Option<(&'a dyn Pattern<N>, PatternFn<N>)>,
     pub cells: Option<Cells<N::Real>>,
 }
 
@@ -81,14 +83,13 @@ impl<'a, N: Number> Mapping<'a, N> {
         beneath: None,
         odd_color: Rgb::BLACK,
         pattern: None,
-        albedo: |_, _, _| 0,
         cells: None,
     };
 
     /// Lays out `paint` on an object.
     #[inline(always)]
     pub fn prepare(&mut self, paint: &Paint<'a, N>, spaces: &Spaces<N::Real>) -> Result<(), Fault> {
-        (self.pattern, self.cells, self.odd_color) = (paint.pattern, None, paint.color.convert());
+        (self.pattern, self.cells, self.odd_color) = (None, None, paint.color.convert());
         (paint.map)(paint, spaces, self)
     }
 
@@ -114,13 +115,12 @@ impl<'a, N: Number> Mapping<'a, N> {
 
     /// The coordinates of a point, where 2²⁹ is a period. They wrap round.
     #[inline(always)]
-    pub(super) fn turns(&self, mut point: Vector<N>) -> Vector<u32> {
-        if let Some([x, y, z]) = &self.axes {
-            point = Vector::new(
-                N::along(point, *x),
-                N::along(point, *y),
-                N::along(point, *z),
-            );
+    fn turns(&self, mut point: Vector<N>) -> Vector<u32> {
+        if let Some(axes) = &self.axes {
+            rarely();
+            let turned = point;
+            point =
+                apart(move || Vector::from(axes.each_ref()).map(|axis| N::along(turned, *axis)));
         }
         point
             .zip(self.rates, N::turns)
@@ -128,25 +128,33 @@ impl<'a, N: Number> Mapping<'a, N> {
     }
 
     /// Turns the material's colour into that at a point of the surface, which may be off by `margin`.
+    /// Also gives a number that nearby points share only if the colour is the same between them.
     #[inline(always)]
     pub fn paint(
         &self,
         mut point: Vector<N>,
         outward: Vector<N::Unit>,
         margin: N,
-        mut albedo: Rgb<N::Level>,
+        albedo: Rgb<N::Level>,
     ) -> (Rgb<N::Level>, u32) {
         if let Some(depth) = self.beneath {
             point -= outward.with_length(depth + margin);
         }
-        let cell = (self.albedo)(self, &point, &mut albedo);
-        (albedo, cell)
+        let turns = self.turns(point);
+        if let Some((pattern, multiply)) = self.pattern {
+            rarely();
+            let mut color = albedo;
+            let cell = multiply(pattern, turns, &mut color);
+            return (color, cell);
+        }
+        let (is_odd, cell) = cell_at(turns);
+        (if is_odd { self.odd_color } else { albedo }, cell)
     }
 
     /// Whether it is certain to give the same colours as `other`.
     pub fn is_like(&self, other: &Self) -> bool {
         let patterns = match (self.pattern, other.pattern) {
-            (Some(a), Some(b)) => ptr::eq(a, b) && a.is_constant(),
+            (Some((a, _)), Some((b, _))) => ptr::eq(a, b) && a.is_constant(),
             (a, b) => a.is_none() && b.is_none(),
         };
         patterns && (self.coordinates, self.odd_color) == (other.coordinates, other.odd_color)

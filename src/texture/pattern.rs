@@ -53,10 +53,10 @@ impl<'a, N: Number> Paint<'a, N> {
 }
 
 /// A period is twice the cube, so that rounding never wraps round. On a plane it is the cube.
-fn map<N: Number>(
-    _: &Paint<'_, N>,
+fn map<'a, N: Number>(
+    paint: &Paint<'a, N>,
     spaces: &Spaces<N::Real>,
-    mapping: &mut Mapping<'_, N>,
+    mapping: &mut Mapping<'a, N>,
 ) -> Result<(), Fault> {
     let octaves = if spaces.repeats { 1 } else { 2 };
     for axis in 0..3 {
@@ -69,33 +69,29 @@ fn map<N: Number>(
             false => Plane::ZERO,
         };
     }
-    mapping.albedo = if spaces.repeats {
-        albedo::<N, 16>
-    } else {
-        albedo::<N, 15>
+    let multiply = match spaces.repeats {
+        true => multiply::<N, 16>,
+        false => multiply::<N, 15>,
     };
+    mapping.pattern = paint.pattern.map(|pattern| (pattern, multiply));
     mapping.beneath = None;
     mapping.convert();
     Ok(())
 }
 
-fn albedo<N: Number, const SHIFT: u32>(
-    mapping: &Mapping<'_, N>,
-    point: &Vector<N>,
+fn multiply<N: Number, const SHIFT: u32>(
+    pattern: &dyn Pattern<N>,
+    turns: Vector<u32>,
     base: &mut Rgb<N::Level>,
 ) -> u32 {
-    let at = mapping
-        .turns(*point)
-        .map(|turns| ((turns << 3) as i32 >> SHIFT).clamp(-1 << 15, 1 << 15));
-    if let Some(pattern) = mapping.pattern {
-        let color = pattern.color(at.map(Unit::from_q15));
-        // Fixed point has no room for a pattern that breaks its promise.
-        let one = <N::Level as Level>::ONE;
-        *base *= if N::FIXED_POINT {
-            color.map(|c| c.max(-one).min(one))
-        } else {
-            color
-        };
-    }
+    let at = turns.map(|turns| ((turns << 3) as i32 >> SHIFT).clamp(-1 << 15, 1 << 15));
+    let color = pattern.color(at.map(Unit::from_q15));
+    // Fixed point has no room for a pattern that breaks its promise.
+    let one = <N::Level as Level>::ONE;
+    *base *= if N::FIXED_POINT {
+        color.map(|c| c.max(-one).min(one))
+    } else {
+        color
+    };
     (at.x ^ at.y << 8 ^ at.z << 16) as u32
 }

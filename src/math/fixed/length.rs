@@ -156,21 +156,15 @@ impl Number for Fixed {
     }
 
     fn normalize(vector: Vector<Self>) -> (Vector<FixedUnit>, Self) {
-        let bits =
-            vector.x.0.unsigned_abs() | vector.y.0.unsigned_abs() | vector.z.0.unsigned_abs();
-        if bits == 0 {
-            return (Vector::ZERO, Self(0));
-        }
         // Bring the largest component to 15 bits; the squares then add up within 32.
-        let (_, headroom) = align::<1>(bits << 1);
-        let mut v = vector.map(|c| ((c.0 << headroom >> 15) + 1) >> 1);
-        let mut squared = (v.x * v.x) as u32 + (v.y * v.y) as u32 + (v.z * v.z) as u32;
-        let mut shift = headroom;
-        if squared < 1 << 30 {
-            (v, squared, shift) = (v.map(|c| c << 1), squared << 2, shift + 1);
-        }
+        let bits = vector.map(|c| (c.0 ^ c.0 << 1) as u32);
+        let (_, headroom) = align::<1>(bits.x | bits.y | bits.z | 2);
+        let v = vector.map(|c| ((c.0 << headroom >> 15) + 1) >> 1);
+        let squared = (v.x * v.x) as u32 + (v.y * v.y) as u32 + (v.z * v.z) as u32;
+        let more = u32::from(squared >> 30 == 0);
+        let (squared, shift) = (squared << more << more, headroom + more);
         let inverse = inverse_root(squared);
-        let half = (inverse >> 1) as i32;
+        let half = (inverse >> 1 << more) as i32;
         (
             v.map(|c| FixedUnit((c * half + (1 << 14)) >> 15)),
             Self((root(squared, inverse) >> shift << 1).min(i32::MAX as u32) as i32),
@@ -220,6 +214,28 @@ impl Number for Fixed {
     #[inline(always)]
     fn measured(self, gauge: &FixedGauge) -> FixedUnit {
         FixedUnit(((self.0 >> gauge.shift) * gauge.inverse) >> 15)
+    }
+
+    /// The distance is the length of the cross product, here in steps that leave the radius ten
+    /// bits. The products may wrap round, but their difference does not if the line is near.
+    #[inline(always)]
+    fn may_pass_within(
+        point: Vector<Self>,
+        direction: Vector<FixedUnit>,
+        radius: &FixedGauge,
+    ) -> bool {
+        let shift = radius.shift + 5;
+        let (p, d) = (point.map(|c| c.0 >> shift), direction.map(|c| c.0));
+        let most = ((radius.length >> shift) + 5).pow(2) as u32;
+        let square = |a: i32, b: i32, c: i32, d: i32| {
+            let cross = a.wrapping_mul(b).wrapping_sub(c.wrapping_mul(d)) >> 15;
+            Some(cross.wrapping_mul(cross) as u32).filter(|&square| square <= most)
+        };
+        let sum = || {
+            let y = square(p.z, d.x, p.x, d.z)?;
+            Some(y + square(p.y, d.z, p.z, d.y)? + square(p.x, d.y, p.y, d.x)?)
+        };
+        sum().is_some_and(|sum| sum <= most)
     }
 
     #[inline(always)]

@@ -30,22 +30,34 @@ fn interpolate(table: &[u16], index: usize, value: u32) -> u32 {
     here + 1 - (((here - next) * ((value << 8) >> 16) + (1 << 15)) >> 16)
 }
 
+/// Entry i is the number of leading zeros of the byte i.
+static ZEROS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut i = 0;
+    while i < table.len() {
+        table[i] = (i as u8).leading_zeros() as u8;
+        i += 1;
+    }
+    table
+};
+
 /// Shifts a value that is not zero left, by a multiple of `STEP`, as far as it will go.
 /// Returns it with the shift.
 #[inline(always)]
 pub(super) fn align<const STEP: u32>(value: u32) -> (u32, u32) {
-    // The smallest cores have no instruction that counts leading zeros, and the library routine
-    // does not return the shifted value.
-    let halve = |(value, shift): (u32, u32), bits: u32| {
-        let fits = bits >= STEP && value >> (32 - bits) == 0;
-        if fits {
-            (value << bits, shift + bits)
-        } else {
-            (value, shift)
-        }
+    // The smallest cores have no instruction that counts leading zeros.
+    let zeros = |byte: u32| u32::from(ZEROS[byte as usize % 256]);
+    let zeros = if value >> 24 != 0 {
+        zeros(value >> 24)
+    } else if value >> 16 != 0 {
+        8 + zeros(value >> 16)
+    } else if value >> 8 != 0 {
+        16 + zeros(value >> 8)
+    } else {
+        24 + zeros(value)
     };
-    // Written out, as a build for size would not unroll a loop.
-    halve(halve(halve(halve(halve((value, 0), 16), 8), 4), 2), 1)
+    let shift = zeros & (32 - STEP);
+    (value << shift, shift)
 }
 
 /// 2³¹ / √`value`, for a value of at least 2³⁰.
