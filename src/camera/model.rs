@@ -18,7 +18,7 @@ pub struct CameraModel<N: Number> {
     /// [`film`](Self::film) as lengths. Directions are [`FINE`] times as long.
     steps: [Vector<N>; 3],
     /// The direction of parallel rays, and where they start.
-    pub(super) forward: Vector<N::Unit>,
+    pub forward: Vector<N::Unit>,
     pub near: N,
     /// The sample (x, y) is the point `film[0] * x + film[1] * y + film[2]`. Its ray goes there
     /// from the origin, or if rays are parallel, passes through it.

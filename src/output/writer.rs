@@ -2,7 +2,7 @@
 
 use super::Strip;
 use super::layout::Layout;
-use crate::pixel::{Linear, Sink, encoder::Encoder, threshold, thresholds};
+use crate::pixel::{Linear, Ramp, Sink, encoder::Encoder, threshold, thresholds};
 use crate::scene::Transfer;
 
 /// The sink that encodes pixels into a strip.
@@ -41,6 +41,15 @@ impl<E: Encoder, L: Layout<E::Color>> Sink for Writer<'_, E, L> {
         );
         let pick = |column: usize| encoder.pick(shade, threshold(x + column as u32, y));
         self.strip.cursor(x, y).fill(len, pick);
+    }
+
+    fn ramp(&mut self, x: u32, y: u32, len: u32, mut ramp: Ramp) {
+        let (encoder, mut cursor) = (self.encoder, self.strip.cursor(x, y));
+        let thresholds = thresholds(x, y, len as usize).iter();
+        for_transfer!(self.transfer, |transfer| cursor.write(thresholds.map(
+            #[inline(always)]
+            |&threshold| encoder.pick(encoder.shade(ramp.advance(), transfer), threshold),
+        )))
     }
 
     fn is_coarse(&self) -> bool {

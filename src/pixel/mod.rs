@@ -9,5 +9,6 @@ mod thresholds;
 
 pub use function::PixelFn;
 pub(crate) use raw::RawColor;
+pub(crate) use source::Ramp;
 pub use source::{Area, Linear, Sink, Source};
 pub(crate) use thresholds::{threshold, thresholds};

@@ -100,6 +100,36 @@ impl Linear {
     }
 }
 
+/// Up to 16 colours that change evenly.
+#[derive(Clone, Copy, Debug)]
+pub struct Ramp {
+    /// The [words](Linear::words) of the next colour, times 16, and their change.
+    at: [u32; 2],
+    step: [u32; 2],
+}
+
+impl Ramp {
+    /// Each colour is so many `sixteenths` further from `from` to `to`. The first is left out
+    /// `skipped` times.
+    #[inline(always)]
+    pub(crate) fn new([from, to]: [Linear; 2], sixteenths: u32, skipped: u32) -> Self {
+        let step = |i: usize| to.0[i].wrapping_sub(from.0[i]).wrapping_mul(sixteenths);
+        let at = |i: usize| (from.0[i] << 4).wrapping_add(step(i).wrapping_mul(skipped));
+        Self {
+            at: [at(0), at(1)],
+            step: [step(0), step(1)],
+        }
+    }
+
+    /// The next colour.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) -> Linear {
+        let ([low, high], step) = (self.at, self.step);
+        self.at = [low.wrapping_add(step[0]), high.wrapping_add(step[1])];
+        Linear([low >> 4 & 0x0fff_0fff, high >> 4 & 0x0fff_0fff])
+    }
+}
+
 /// A rectangle of pixels that lies within a picture: columns `left..right` of rows `top..bottom`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -142,6 +172,13 @@ pub trait Sink {
         for start in (0..len).step_by(16) {
             self.span(x + start, y, &[color; 16][..(len - start).min(16) as usize]);
         }
+    }
+
+    /// Takes up to 16 pixels whose colours change evenly.
+    #[doc(hidden)]
+    fn ramp(&mut self, x: u32, y: u32, len: u32, mut ramp: Ramp) {
+        let pixels: heapless::Vec<_, 16> = (0..len.min(16)).map(|_| ramp.advance()).collect();
+        self.span(x, y, &pixels);
     }
 
     /// Whether the display has six bits or fewer in a channel. A gentle gradient may then come in

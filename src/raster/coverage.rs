@@ -85,8 +85,8 @@ pub struct Coverage {
     pub rows: Range<usize>,
     /// The least and the greatest depth of what is covered, in working units.
     pub depths: [i32; 2],
-    /// Whether the figure is so small that its few rays cost less than any work on it as a whole.
-    pub is_small: bool,
+    /// The samples in the box around the whole figure, if that is known.
+    pub size: u32,
     /// The side of a flat figure that shows.
     pub side: Side,
     pub runs: [Run; ROWS],
@@ -102,7 +102,7 @@ impl Coverage {
             end: 0,
         },
         depths: Self::ANY_DEPTH,
-        is_small: false,
+        size: u32::MAX,
         side: Side::Outside,
         runs: [Run::NONE; ROWS],
     };
@@ -120,7 +120,7 @@ impl Coverage {
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.rows, self.is_small) = (Self::EMPTY.rows, false);
+        (self.rows, self.size) = (Self::EMPTY.rows, u32::MAX);
     }
 
     /// Takes in a run of a row. The rows that this adds in between are empty.

@@ -13,7 +13,11 @@ pub struct Wall {
 }
 
 /// The planes around what a window shows, on the grid of a BVH.
-pub struct Frustum([Wall; 5]);
+pub struct Frustum {
+    walls: [Wall; 5],
+    /// How many of those matter.
+    len: usize,
+}
 
 impl Frustum {
     /// `view` is of the space in which the grid's 2¹⁵ steps are 2^`octaves`.
@@ -24,7 +28,7 @@ impl Frustum {
         let beyond = |row: &Plane<R>, at: i32| row.add_scaled(w, R::from_q15((1 - 2 * at) << 14));
         let wall = |plane: &Plane<R>| Wall::new(plane, octaves);
         // Windows are wide and low, so the first two reject the most.
-        Self([
+        let walls = [
             wall(&beyond(y, window.top)),
             wall(&beyond(y, window.bottom).flipped()),
             wall(&beyond(x, window.left)),
@@ -33,23 +37,31 @@ impl Frustum {
                 offset: depth.offset - view.depths[0],
                 ..*depth
             }),
-        ])
+        ];
+        Self { walls, len: 5 }
+    }
+
+    /// Drops the planes that cannot cull anything within a box.
+    #[inline(never)]
+    pub fn narrow_to(&mut self, bounds: &Bounds) {
+        self.len = 0;
+        for index in 0..self.walls.len() {
+            if self.walls[index].cuts(bounds) {
+                self.walls[self.len % 5] = self.walls[index];
+                self.len += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn walls(&self) -> &[Wall] {
+        self.walls.get(..self.len).unwrap_or_default()
     }
 
     /// Whether some of a box may be inside.
     #[inline(always)]
     pub fn touches(&self, bounds: &Bounds) -> bool {
-        let [a, b, c, d, e] = &self.0;
-        let reaches = |wall: &Wall| wall.at(bounds.center) + wall.reach(bounds.half) >= 0;
-        reaches(a) && reaches(b) && reaches(c) && reaches(d) && reaches(e)
-    }
-
-    /// The planes that pass through a box, but for the near one.
-    #[inline(always)]
-    pub fn sides_through(&self, bounds: &Bounds) -> impl Iterator<Item = &Wall> {
-        self.0[..4]
-            .iter()
-            .filter(|wall| wall.at(bounds.center) < wall.reach(bounds.half))
+        (self.walls().iter()).all(|wall| wall.at(bounds.center) + wall.reach(bounds.half) >= 0)
     }
 }
 
@@ -59,6 +71,12 @@ impl Wall {
     pub fn at(&self, point: Steps) -> i32 {
         let Steps { x, y, z } = self.normal * point;
         x + y + z + self.offset
+    }
+
+    /// Whether some of a box may be outside.
+    #[inline(always)]
+    pub fn cuts(&self, bounds: &Bounds) -> bool {
+        self.at(bounds.center) < self.reach(bounds.half)
     }
 
     #[inline(always)]

@@ -1,12 +1,12 @@
 //! Values that change evenly across a triangle in the picture.
 
+use super::Projection;
 use super::polygon::{GUARD, PLACES};
-use super::{Projection, Vertex};
 use crate::bvh::Steps;
 use crate::math::{Number, Real, Vector, mul_q15};
 
 /// A whole weight has this many bits.
-const WEIGHT: i32 = 22;
+const WEIGHT: i32 = 25;
 
 /// Three numbers as functions of a sample.
 #[derive(Clone, Copy, Debug)]
@@ -19,62 +19,63 @@ pub struct Gradient {
 
 impl Gradient {
     /// The shares of a triangle's corners in the point that a sample shows, all times one factor.
+    ///
+    /// Each is the volume that the sample's ray makes with the other two corners, as the eye sees
+    /// them. After Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
     #[inline(never)]
     pub fn weights<N: Number>(projection: &Projection, corners: &[Steps; 3]) -> Self {
-        let (mut clips, mut vertices) = ([[0; 4]; 3], [Vertex::default(); 3]);
-        for ((clip, vertex), &corner) in clips.iter_mut().zip(&mut vertices).zip(corners) {
-            *clip = projection.clip(corner);
-            *vertex = projection.vertex_at::<N>(*clip);
+        let mut clips = [Steps::splat(0); 3];
+        for (clip, &corner) in clips.iter_mut().zip(corners) {
+            let [x, y, w, _] = projection.clip(corner);
+            *clip = Steps::new(x, y, w);
         }
-        let [a, b, c] = &vertices;
-        if !(a.is_placed() && b.is_placed() && c.is_placed()) {
-            return Self::of_clipped::<N::Real>(&clips);
+        let [a, b, c] = clips;
+        let is_near_first = |corner: Steps| (corner.z - a.z).abs() < a.z >> 2;
+        if !(a.x.abs().max(a.y.abs()) < a.z && is_near_first(b) && is_near_first(c)) {
+            return Self::of_deep::<N::Real>(&clips);
         }
-        // Nearer corners take up more of the picture.
-        let w = [clips[0][2], clips[1][2], clips[2][2]];
-        let (u, v) = ([b.x - a.x, b.y - a.y], [c.x - a.x, c.y - a.y]);
-        // Fifteen bits of each edge keep their cross product in range.
-        let longest = u[0].abs() | u[1].abs() | v[0].abs() | v[1].abs() | 1;
-        let shift = (longest.ilog2() as i32 - 14).max(0);
-        let (u, v) = (u.map(|c| c >> shift), v.map(|c| c >> shift));
-        let area = u[0] * v[1] - u[1] * v[0];
-        let per_area = N::divisor(area.abs().max(1));
-        let slope = |edge: i32| {
-            let scaled = if area < 0 { -edge } else { edge } << 15;
-            N::divide(scaled, per_area, WEIGHT + PLACES - 15 - shift).clamp(-1 << 27, 1 << 27)
-        };
-        let rest = |second: i32, third: i32| Steps::new(-second - third, second, third);
-        let slopes = [
-            rest(slope(v[1]), slope(-u[1])),
-            rest(slope(-v[0]), slope(u[0])),
-        ];
-
-        let nearest = w[0].min(w[1]).min(w[2]);
-        let share = |w: i32| N::divide(nearest, N::divisor(w), 15).min(1 << 15);
-        let shares = Steps::new(share(w[0]), share(w[1]), share(w[2]));
-        let (across, down) = (
-            slopes[0].zip(shares, mul_q15),
-            slopes[1].zip(shares, mul_q15),
+        // With the first corner's ray as the axis, fourteen bits of each number are enough.
+        let per_depth = N::divisor(a.z);
+        let [x, y] = [a.x, a.y].map(
+            #[inline(always)]
+            |at| N::divide(at, per_depth, GUARD + PLACES),
         );
+        let beside = |corner: Steps| {
+            let (way, shift) = (corner - a, GUARD + PLACES - 15);
+            [
+                way.x - mul_q15(way.z, x >> shift),
+                way.y - mul_q15(way.z, y >> shift),
+            ]
+        };
+        let (u, v) = (beside(b), beside(c));
+        let deep = (a.z | 1 << 13).ilog2() as i32 - 13;
+        let wide = ((u[0].abs() | u[1].abs() | v[0].abs() | v[1].abs() | 1 << 13).ilog2() as i32
+            - 13)
+            .max(deep - GUARD);
+        let ([ux, uy], [vx, vy]) = ([u[0] >> wide, u[1] >> wide], [v[0] >> wide, v[1] >> wide]);
+        let [wa, wb, wc] = [a.z >> deep, b.z >> deep, c.z >> deep];
+        let area = ux * vy - uy * vx;
+        // The triangle is about 2^(wide - deep + GUARD) samples across.
+        let scaled = |volume: i32, shift: i32| {
+            (if area < 0 { -volume } else { volume }) >> (29 - WEIGHT + shift).min(31)
+        };
+        let slopes = |volumes: Steps| volumes.map(|volume| scaled(volume, wide - deep + GUARD));
+        let across = slopes(Steps::new(uy * wc - vy * wb, vy * wa, -uy * wa));
+        let down = slopes(Steps::new(vx * wb - ux * wc, -vx * wa, ux * wa));
         let way = across.zip(down, |across, down| {
-            mul_q15(across, (a.x & 0xffff) >> 1) + mul_q15(down, (a.y & 0xffff) >> 1)
+            mul_q15(across, (x & 0xffff) >> 1) + mul_q15(down, (y & 0xffff) >> 1)
         });
         Self {
-            anchor: [a.x >> PLACES, a.y >> PLACES],
-            terms: [
-                Steps::new(shares.x << (WEIGHT - 15), 0, 0) - way,
-                across,
-                down,
-            ],
+            anchor: [x >> PLACES, y >> PLACES],
+            terms: [Steps::new(scaled(area, 0), 0, 0) - way, across, down],
         }
     }
 
-    /// The same for a large triangle that has a corner with no place in the picture, after Olano
-    /// and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
+    /// The same for a triangle that reaches far in depth, or out of the picture.
     #[cold]
     #[inline(never)]
-    fn of_clipped<R: Real>(clips: &[[i32; 4]; 3]) -> Self {
-        let [a, b, c] = &clips.map(|[x, y, w, _]| Vector::new(x, y, w).map(R::whole));
+    fn of_deep<R: Real>(clips: &[Steps; 3]) -> Self {
+        let [a, b, c] = &clips.map(|clip| clip.map(R::whole));
         let lines = Vector::new(R::cross(b, c), R::cross(c, a), R::cross(a, b));
         let places = 25 - lines.map(|line| line.max_abs()).max_abs().octave();
         let sign = if lines.x.dot(*a).is_negative() { -1 } else { 1 };

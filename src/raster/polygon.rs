@@ -5,7 +5,7 @@
 
 use heapless::Vec;
 
-use super::{Raster, Run, Sides, View, Window};
+use super::{Coverage, ROWS, Raster, Sides, View, Window};
 use crate::bvh::Steps;
 use crate::math::{Affine, Number, Plane, Real, Scalar, Side, Unit, Vector, dot_fixed, mul_q15};
 
@@ -15,18 +15,15 @@ pub(super) const GUARD: i32 = 11;
 /// Places in the picture have this many bits below a sample.
 pub(super) const PLACES: i32 = 16;
 
-/// A polygon [is small](super::Coverage::is_small) if its box has fewer samples than this.
-const SMALL: i32 = 160;
-
 /// The outcodes of a vertex: a bit for each boundary that it lies beyond. The low six are the
 /// planes that polygons are clipped to, in the order of [`distance`].
-const CLIPPED: u32 = 0x3f;
+const CLIPPED: u16 = 0x3f;
 /// It is no higher than the margin above a shadow's receiver.
-const FLUSH: u32 = 1 << 6;
-const ABOVE: u32 = 1 << 7;
-const BELOW: u32 = 1 << 8;
-const LEFT: u32 = 1 << 9;
-const RIGHT: u32 = 1 << 10;
+const FLUSH: u16 = 1 << 6;
+const ABOVE: u16 = 1 << 7;
+const BELOW: u16 = 1 << 8;
+const LEFT: u16 = 1 << 9;
+const RIGHT: u16 = 1 << 10;
 
 /// X, Y, W and depth, with X and Y scaled so that the guard band is where they equal W.
 type Clip = [i32; 4];
@@ -39,7 +36,9 @@ pub struct Projection {
     flush: i32,
     /// A place is beyond the window's side if it is at most the first of these or above the second.
     columns: [i32; 2],
-    lines: [i32; 2],
+    /// The window's first row, and its number of rows.
+    top: i32,
+    height: i32,
 }
 
 /// A corner of a polygon, in the picture.
@@ -48,12 +47,20 @@ pub struct Vertex {
     pub x: i32,
     pub y: i32,
     pub depth: i32,
-    /// The first row at or below it.
-    row: i32,
-    outcodes: u32,
+    /// The first of the window's rows at or below it, or their number.
+    row: u16,
+    outcodes: u16,
 }
 
 impl Vertex {
+    pub const NONE: Self = Self {
+        x: 0,
+        y: 0,
+        depth: 0,
+        row: 0,
+        outcodes: 0,
+    };
+
     /// Whether it has a place in the picture: it is ahead of the eye, and not too far aside.
     #[inline(always)]
     pub fn is_placed(&self) -> bool {
@@ -99,7 +106,6 @@ impl Projection {
         let depths = view
             .depths
             .map(|at| at.to_steps(0).clamp(-1 << 29, 1 << 30));
-        let sides = |first: i32, end: i32| [first << PLACES, (end - 1) << PLACES];
         Self {
             rows: [
                 whole(x, places - GUARD),
@@ -109,8 +115,9 @@ impl Projection {
             ],
             depths,
             flush: flush.to_steps(0).clamp(depths[0], 1 << 30),
-            columns: sides(window.left - 1, window.right + 1),
-            lines: sides(window.top, window.bottom),
+            columns: [(window.left - 1) << PLACES, window.right << PLACES],
+            top: window.top,
+            height: window.height() as i32,
         }
     }
 
@@ -127,9 +134,16 @@ impl Projection {
     }
 
     /// Where a point of the grid appears.
-    #[inline(never)]
+    #[inline(always)]
     pub fn vertex<N: Number>(&self, point: Steps) -> Vertex {
-        self.vertex_at::<N>(self.clip(point))
+        let mut vertex = Vertex::default();
+        self.project::<N>(&point, &mut vertex);
+        vertex
+    }
+
+    #[inline(never)]
+    pub fn project<N: Number>(&self, point: &Steps, vertex: &mut Vertex) {
+        *vertex = self.vertex_at::<N>(self.clip(*point));
     }
 
     #[inline(always)]
@@ -138,8 +152,8 @@ impl Projection {
             depth,
             ..Vertex::default()
         };
-        if depth <= self.flush || depth > self.depths[1] || x.abs() >= w || y.abs() >= w {
-            vertex.outcodes = self.clipping_outcodes(&clip);
+        if depth <= self.flush || depth > self.depths[1] || x.abs().max(y.abs()) >= w {
+            vertex.outcodes = self.clipping_outcodes(&{ clip });
             if !vertex.is_placed() {
                 return vertex;
             }
@@ -149,9 +163,9 @@ impl Projection {
     }
 
     #[inline(never)]
-    fn clipping_outcodes(&self, clip: &Clip) -> u32 {
-        let beyond = |plane| u32::from(distance(clip, plane, self.depths) < 0) << plane;
-        let depths = (FLUSH * u32::from(clip[3] <= self.flush)) | beyond(0) | beyond(1);
+    fn clipping_outcodes(&self, clip: &Clip) -> u16 {
+        let beyond = |plane| u16::from(distance(clip, plane, self.depths) < 0) << plane;
+        let depths = (FLUSH * u16::from(clip[3] <= self.flush)) | beyond(0) | beyond(1);
         if clip[0].abs().max(clip[1].abs()) < clip[2] {
             depths
         } else {
@@ -166,11 +180,14 @@ impl Projection {
             N::divide(x, w, GUARD + PLACES),
             N::divide(y, w, GUARD + PLACES),
         );
-        vertex.row = ceiling(vertex.y);
-        if vertex.y <= self.lines[0] {
+        let row = ceiling(vertex.y) - self.top;
+        if row <= 0 {
             vertex.outcodes |= ABOVE;
-        } else if vertex.y > self.lines[1] {
+        } else if row >= self.height {
+            vertex.row = self.height as u16;
             vertex.outcodes |= BELOW;
+        } else {
+            vertex.row = row as u16;
         }
         if vertex.x <= self.columns[0] {
             vertex.outcodes |= LEFT;
@@ -208,6 +225,12 @@ impl<N: Number> Raster<'_, N> {
             sides,
             side.unwrap_or_else(|| self.side_of(twice_area(a, b, c, d))),
         ) {
+            let reach = |a: i32, b: i32| (a - b).abs() >> PLACES;
+            let (width, height) = (
+                reach(a.x, c.x).max(reach(b.x, d.x)),
+                reach(a.y, c.y).max(reach(b.y, d.y)),
+            );
+            self.coverage.size = ((width + 1) * (height + 1)) as u32;
             self.fill(&corners[..4 - usize::from(core::ptr::eq(c, d))]);
         }
         !self.coverage.is_empty()
@@ -254,29 +277,47 @@ impl<N: Number> Raster<'_, N> {
         let Some(&(mut from)) = corners.last() else {
             return;
         };
-        let (top, height) = (self.window.top, self.window.height() as i32);
+        let (mut least, mut most) = (from.depth, from.depth);
+        (self.coverage.rows.start, self.coverage.rows.end) = (ROWS, 0);
         let falls_on_the_left = (self.coverage.side == Side::Outside) != self.view.is_mirrored;
-        let (mut rows, mut depths, mut width) = ([from.row; 2], [from.depth; 2], 0);
         for &to in corners {
-            (rows, depths) = (
-                [rows[0].min(to.row), rows[1].max(to.row)],
-                [depths[0].min(to.depth), depths[1].max(to.depth)],
-            );
-            width = width.max((to.x - from.x).abs());
-            let falls = from.row < to.row;
-            let (upper, lower) = if falls { (from, to) } else { (to, from) };
-            from = to;
-            let (start, end) = ((upper.row - top).max(0), (lower.row - top).min(height));
-            if start < end
-                && let Some(runs) = self.coverage.runs.get_mut(start as usize..end as usize)
-            {
-                step_edge::<N>(upper, lower, start + top, falls == falls_on_the_left, runs);
+            (least, most) = (least.min(to.depth), most.max(to.depth));
+            if from.row != to.row {
+                let falls = from.row < to.row;
+                let (upper, lower) = if falls { (from, to) } else { (to, from) };
+                self.edge(upper, lower, falls == falls_on_the_left);
             }
+            from = to;
         }
-        self.coverage.rows =
-            (rows[0] - top).max(0) as usize..(rows[1] - top).clamp(0, height) as usize;
-        self.coverage.depths = depths;
-        self.coverage.is_small = (rows[1] - rows[0]) * ((width >> PLACES) + 1) < SMALL;
+        self.coverage.depths = [least, most];
+    }
+
+    /// Makes an edge the start or the end of the runs of the rows that it crosses.
+    #[inline(always)]
+    fn edge(&mut self, upper: &Vertex, lower: &Vertex, is_left: bool) {
+        let (Coverage { rows, runs, .. }, first, end) = (
+            &mut self.coverage,
+            usize::from(upper.row),
+            usize::from(lower.row),
+        );
+        let slope = N::divide(lower.x - upper.x, N::divisor(lower.y - upper.y), PLACES);
+        // From its own first row, whatever the window.
+        let own = ceiling(upper.y);
+        let start =
+            upper.x + mul_q15(slope, ((own << PLACES) - upper.y) >> 1) + ((1 << PLACES) - 1);
+        let mut x = start.wrapping_add(slope.wrapping_mul(self.window.top + first as i32 - own));
+        let mut next = || {
+            let column = x >> PLACES;
+            x = x.wrapping_add(slope);
+            column
+        };
+        let runs = runs.get_mut(first..end).unwrap_or_default();
+        if is_left {
+            *rows = rows.start.min(first)..rows.end.max(end);
+            runs.iter_mut().for_each(|run| run.start = next());
+        } else {
+            runs.iter_mut().for_each(|run| run.end = next());
+        }
     }
 
     /// Clips a polygon to one plane after another, after Sutherland and Hodgman, and draws the rest.
@@ -324,7 +365,7 @@ impl<N: Number> Raster<'_, N> {
             }
             core::mem::swap(&mut polygon, &mut spare);
         }
-        let (mut vertices, mut outcodes) = (Vec::<Vertex, MOST>::new(), u32::MAX);
+        let (mut vertices, mut outcodes) = (Vec::<Vertex, MOST>::new(), u16::MAX);
         for &[x, y, w, depth] in polygon.iter() {
             let (w, mut vertex) = (
                 w.max(1),
@@ -365,31 +406,6 @@ impl<N: Number> Raster<'_, N> {
         // A height that is not a number is not clear either.
         let is_clear = height.abs() > self.margin * self.view.eye.w;
         !is_clear
-    }
-}
-
-/// Makes an edge the start or the end of `runs`, the first of which is in row `first`.
-#[inline(always)]
-fn step_edge<N: Number>(
-    upper: &Vertex,
-    lower: &Vertex,
-    first: i32,
-    is_left: bool,
-    runs: &mut [Run],
-) {
-    let slope = N::divide(lower.x - upper.x, N::divisor(lower.y - upper.y), PLACES);
-    let start =
-        upper.x + mul_q15(slope, ((upper.row << PLACES) - upper.y) >> 1) + ((1 << PLACES) - 1);
-    let mut x = start.wrapping_add(slope.wrapping_mul(first - upper.row));
-    let mut next = || {
-        let column = x >> PLACES;
-        x = x.wrapping_add(slope);
-        column
-    };
-    if is_left {
-        runs.iter_mut().for_each(|run| run.start = next());
-    } else {
-        runs.iter_mut().for_each(|run| run.end = next());
     }
 }
 

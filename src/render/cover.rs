@@ -5,7 +5,12 @@ use super::pipeline::Page;
 use super::visibility::{BACKGROUND, Face, Full, Visibility};
 use crate::frame::Placed;
 use crate::math::{Number, Real, Scalar, Side};
-use crate::raster::{Coverage, Raster, Run, Sides, Target, View, Window};
+use crate::raster::{Coverage, ROWS, Raster, Run, Sides, Target, View, Window};
+
+/// The most samples in the box of a face that [is small](Face::is_small), and of one that is
+/// [modest](Face::MODEST).
+const SMALL: u32 = 160;
+const MODEST: u32 = 640;
 
 /// How an object is drawn.
 pub struct Pass<'v, R> {
@@ -111,60 +116,88 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
     /// Shows a face wherever it is the nearest.
     #[inline(never)]
     fn insert(&mut self, part: u32, is_traced: bool, coverage: &Coverage) {
+        let (faces, object) = (&mut *self.visibility.faces, self.object.index);
+        // A part may come in more than one figure.
+        let is_new = faces.len() <= 2
+            || faces.last().is_none_or(|last| {
+                last.part != part || last.object != object || last.is_traced != is_traced
+            });
+        if is_new {
+            let ([near, far], size) = (coverage.depths, if is_traced { u32::MAX } else { coverage.size });
+            let mut face = Face::new(object, part, [near - self.spare, far + self.spare]);
+            (face.whole, face.is_inside) = (faces.len() as u8, coverage.side == Side::Inside);
+            (face.is_traced, face.is_small) = (is_traced, size < SMALL);
+face.marks = Face::MODEST * u16::from(size < MODEST);
+            if faces.push(face).is_err() {
+                return *self.result = Err(Full);
+            }
+            self.test.start();
+        }
+        let (id, columns, mut shows) = (
+            faces.len() as u8 - 1,
+            self.visibility.window.columns(),
+            false,
+        );
+        for row in coverage.rows.start..coverage.rows.end.min(ROWS) {
+            let run = coverage.runs[row].within(columns);
+            if let Some(line) = self
+                .visibility
+                .rows
+                .get_mut(row)
+                .filter(|_| !run.is_empty())
+            {
+                let Run { start, end } = run.moved(-columns.start);
+                let (other, next) = line.at(start as u32);
+                if other == BACKGROUND && end as u32 <= next {
+                    line.show(start as u32, end as u32, BACKGROUND, id);
+                    shows = true;
+                } else {
+                    shows |= self.contest(row, start, end);
+                }
+            }
+        }
+        if is_new && !shows {
+            self.visibility.faces.pop();
+        }
+    }
+
+    /// Shows the last face in those of some columns of a row in which it is nearer than what is
+    /// there. Returns whether there are any.
+    #[inline(never)]
+    fn contest(&mut self, row: usize, mut x: i32, end: i32) -> bool {
         let Visibility {
             rows,
             faces,
             window,
         } = &mut *self.visibility;
-        let (object, [near, far]) = (self.object.index, coverage.depths);
-        // A part may come in more than one figure.
-        let is_known = faces.len() > 2
-            && faces.last().is_some_and(|last| {
-                (last.part, last.object, last.is_traced) == (part, object, is_traced)
-            });
-        let mut face = Face::new(object, part, [near - self.spare, far + self.spare]);
-        face.whole = faces.len() as u8 - u8::from(is_known);
-        (face.is_traced, face.is_small) = (is_traced, coverage.is_small && !is_traced);
-        face.is_inside = coverage.side == Side::Inside;
-        if !is_known && faces.is_full() {
-            return *self.result = Err(Full);
-        }
-        self.test.start();
-        let (left, mut shows) = (window.left, false);
-        let lines = rows.get_mut(coverage.rows.clone()).unwrap_or_default();
-        for ((row, run), line) in coverage.iter().zip(lines) {
-            let run = run.within(window.columns());
-            if run.is_empty() {
+        let (Some(line), Some((face, others)), mut shows) =
+            (rows.get_mut(row), faces.split_last_mut(), false)
+        else {
+            return false;
+        };
+        while x < end {
+            let (other, next) = line.at(x as u32);
+            let mut piece = Run::new(x, end.min(next as i32));
+            x = piece.end;
+            let Some(old) = others.get_mut(usize::from(other)) else {
                 continue;
-            }
-            let Run { start: mut x, end } = run.moved(-left);
-            while x < end {
-                let (other, next) = line.at(x as u32);
-                let mut piece = Run::new(x, end.min(next as i32));
-                x = piece.end;
-                if other != BACKGROUND
-                    && let Some(old) = faces.get_mut(usize::from(other))
-                    && face.depths[1] >= old.depths[0]
-                {
-                    if face.depths[0] > old.depths[1] || other == face.whole {
-                        continue;
-                    }
-                    let (nearer, next) =
-                        self.test
-                            .nearer(&mut face, old, window, row, piece.moved(left));
-                    x = next - left;
-                    if nearer.is_empty() {
-                        continue;
-                    }
-                    piece = nearer.moved(-left);
+            };
+            if face.depths[0] > old.depths[1] {
+                continue;
+            } else if face.depths[1] >= old.depths[0] {
+                let (nearer, next) =
+                    self.test
+                        .nearer(face, old, window, row, piece.moved(window.left));
+                x = next - window.left;
+                if nearer.is_empty() {
+                    continue;
                 }
-                line.show(piece.start as u32, piece.end as u32, other, face.whole);
-                shows = true;
+                piece = nearer.moved(-window.left);
             }
+            line.show(piece.start as u32, piece.end as u32, other, face.whole);
+            shows = true;
         }
-        if shows && !is_known {
-            let _ = faces.push(face);
-        }
+        shows
     }
 }
 

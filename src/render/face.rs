@@ -1,19 +1,15 @@
 //! The surface that a face shows at each of its samples.
 
 use super::pipeline::Page;
+use super::sampler::Place;
 use super::visibility::Face;
 use crate::frame::{Hit, Placed};
 use crate::integrator::Surface;
 use crate::material::Bsdf;
-use crate::math::{Number, Plane, Rgb, Scalar, Side, Vector};
+use crate::math::{Number, Plane, Rgb, Scalar, Side, Sphere, Vector, apart};
 use crate::raster::Projection;
 use crate::ray::Crossing;
 use crate::shape::{FaceLook, Form, Look};
-
-/// What a face is known to be: flat, a sphere, or anything.
-pub const FLAT: u8 = 0;
-pub const SPHERE: u8 = 1;
-pub const ANY: u8 = 2;
 
 /// One face, made ready to be looked at many times.
 pub struct FaceView<'p, 'f, N: Number> {
@@ -138,7 +134,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// What is the same all over the face.
     #[inline(always)]
-    fn uniform(&self) -> Surface<'_, 'f, N> {
+    pub fn uniform(&self) -> Surface<'_, 'f, N> {
         Surface {
             point: Vector::ZERO,
             normal: self.whole.look.normal,
@@ -152,96 +148,65 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         }
     }
 
-    /// The surface at a sample, and the direction of its ray. A chequer or pattern is only on it
-    /// if the face's form is curved. The face is known to be one of `FORMS`.
-    ///
-    /// There is none if the ray passes by, unless the sample `is_covered` and that is just rounding.
+    /// Makes a [uniform](Self::uniform) surface that at a sample of a flat face, and gives the
+    /// direction of its ray.
     #[inline(always)]
-    pub fn at<'s, const FORMS: u8>(
-        &'s self,
-        x: i32,
-        y: i32,
-        is_covered: bool,
-        look: &'s mut Option<Look<N>>,
-    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
-        let (camera, whole) = (self.page.camera, &self.whole);
-        let mut surface = self.uniform();
-        match &whole.form {
-            Form::Flat(_) if FORMS != SPHERE => {
-                if whole.needs_points {
-                    surface.point = self.flat_point(x, y);
-                }
-                if let Some(normals) = &whole.normals {
-                    let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c >> 2 | 1))).0;
-                    (surface.normal, surface.true_normal) =
-                        (self.side.normal(normal), Some(&whole.look.normal));
-                }
-                if let Some((weights, paint)) = &whole.paint {
-                    surface.albedo *= paint.at::<N>(weights.at(x, y));
-                }
-                let direction = match self.needs_directions {
-                    true => camera.ray(x, y).direction,
-                    false => Vector::ZERO,
-                };
-                Some((surface, direction))
-            }
-            Form::Sphere(sphere) if FORMS != FLAT => {
-                let ray = camera.ray(x, y);
-                let (along, half) = sphere.chord(&ray);
-                surface.point = ray.at(along - half.or(is_covered.then_some(N::ZERO))?);
-                surface.normal = sphere.normal_at(surface.point);
-                Some((surface, ray.direction))
-            }
-            Form::Ground(sphere) if FORMS == ANY => {
-                let ray = camera.ray(x, y);
-                let (entry, exit) = sphere.crossings_nearby(&{ ray });
-                if !is_covered && (entry >= exit || entry.is_negative()) {
-                    return None;
-                }
-                surface.point = ray.at(entry);
-                surface.normal = sphere.normal_at(surface.point);
-                Some((surface, ray.direction))
-            }
-            _ if FORMS == ANY => self.asked(x, y, is_covered, look),
-            _ => None,
+    pub fn on_flat<'s>(&'s self, x: i32, y: i32, surface: &mut Surface<'s, 'f, N>) -> Vector<N::Unit> {
+        let whole = &self.whole;
+        if whole.needs_points {
+            surface.point = self.flat_point(x, y);
+        }
+        if let Some(normals) = &whole.normals {
+            let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c >> 2 | 1))).0;
+            (surface.normal, surface.true_normal) = (self.side.normal(normal), Some(&whole.look.normal));
+        }
+        if let Some((weights, paint)) = &whole.paint {
+            surface.albedo *= paint.at::<N>(weights.at(x, y));
+        }
+        match self.needs_directions {
+            true => self.page.camera.ray(x, y).direction,
+            false => Vector::ZERO,
         }
     }
 
-    /// The same, as a call.
+    /// The same for a sphere, unless the ray passes by.
+    #[inline(always)]
+    pub fn on_sphere(&self, sphere: &Sphere<N>, at: &Place, surface: &mut Surface<'_, 'f, N>) -> Option<Vector<N::Unit>> {
+        let ray = self.page.camera.ray(at.x, at.y);
+        let (along, half) = sphere.chord(&ray);
+        surface.point = ray.at(along - half.or(at.is_covered.then_some(N::ZERO))?);
+        surface.normal = sphere.normal_at(surface.point);
+        Some(ray.direction)
+    }
+
+    /// The same for any face. A chequer or pattern is only on the surface if the form is curved.
     #[inline(never)]
-    pub fn any_at<'s>(
-        &'s self,
-        x: i32,
-        y: i32,
-        is_covered: bool,
-        look: &'s mut Option<Look<N>>,
-    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
-        self.at::<ANY>(x, y, is_covered, look)
+    pub fn on_any<'s>(&'s self, at: &Place, look: &'s mut Option<Look<N>>, surface: &mut Surface<'s, 'f, N>) -> Option<Vector<N::Unit>> {
+        let sphere = match &self.whole.form {
+            Form::Flat(_) => return Some(apart(|| self.on_flat(at.x, at.y, surface))),
+            Form::Curved => return self.on_curve(at, look, surface),
+            Form::Sphere(sphere) => return apart(|| self.on_sphere(sphere, at, surface)),
+            Form::Ground(sphere) => sphere,
+        };
+        let ray = self.page.camera.ray(at.x, at.y);
+        let (entry, exit) = sphere.crossings_nearby(&{ ray });
+        surface.point = ray.at(entry);
+        surface.normal = sphere.normal_at(surface.point);
+        (at.is_covered || (entry < exit && !entry.is_negative())).then_some(ray.direction)
     }
 
     /// The surface at a sample that the face covers.
     #[inline(always)]
-    pub fn surface<'s>(
-        &'s self,
-        x: i32,
-        y: i32,
-        look: &'s mut Option<Look<N>>,
-    ) -> Surface<'s, 'f, N> {
-        match self.any_at(x, y, true, look) {
-            Some((surface, _)) => surface,
-            None => self.uniform(),
-        }
+    pub fn surface<'s>(&'s self, x: i32, y: i32, look: &'s mut Option<Look<N>>) -> Surface<'s, 'f, N> {
+        let mut surface = self.uniform();
+        self.on_any(&Place::covered(x, y), look, &mut surface);
+        surface
     }
 
+    /// Asks the shape itself.
     #[inline(never)]
-    fn asked<'s>(
-        &'s self,
-        x: i32,
-        y: i32,
-        is_covered: bool,
-        look: &'s mut Option<Look<N>>,
-    ) -> Option<(Surface<'s, 'f, N>, Vector<N::Unit>)> {
-        let (object, query) = (self.object, self.page.camera.query(x, y));
+    fn on_curve<'s>(&'s self, at: &Place, look: &'s mut Option<Look<N>>, surface: &mut Surface<'s, 'f, N>) -> Option<Vector<N::Unit>> {
+        let (object, query) = (self.object, self.page.camera.query(at.x, at.y));
         let crossing = match self.is_traced {
             true => object.hit(0, &query),
             false => object
@@ -250,13 +215,10 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
                 .map(|(distance, cosine)| Crossing::new(distance, cosine, self.part)),
         };
         let crossing = match crossing {
-            Some(crossing) if is_covered || !crossing.cosine.is_zero() => crossing,
-            _ => is_covered.then_some(Crossing::new(N::ZERO, Scalar::ZERO, self.part))?,
+            Some(crossing) if at.is_covered || !crossing.cosine.is_zero() => crossing,
+            _ => at.is_covered.then_some(Crossing::new(N::ZERO, Scalar::ZERO, self.part))?,
         };
-        let hit = Hit { object, crossing };
-        Some((
-            self.page.frame.surface_apart(&query.ray, hit, look),
-            query.ray.direction,
-        ))
+        *surface = self.page.frame.surface_apart(&query.ray, Hit { object, crossing }, look);
+        Some(query.ray.direction)
     }
 }

@@ -1,14 +1,15 @@
 //! The colour of one sample of a face.
 
-use super::face::{ANY, FLAT, FaceView, SPHERE};
-use super::sampler::{Sample, Shader};
-use crate::integrator::{Shadows, Trail};
-use crate::math::{Number, Rgb, Unit, Vector};
+use super::face::FaceView;
+use super::sampler::{Clue, Place, Sample, Shader};
+use crate::integrator::{Shadows, Surface, Trail};
+use crate::math::{Number, Rgb, Unit, Vector, rarely};
 use crate::pixel::Linear;
 use crate::ray::rounding;
+use crate::shape::Form;
 use crate::texture::Mapping;
 
-/// A piece of a face, under the lights that reach it.
+/// A piece of a face, under the lights that reach it. As a [`Shader`] it can do anything.
 pub struct Lighting<'p, 'f, N: Number> {
     pub shadows: Shadows,
     /// Whether it is known to mirror nothing but the background.
@@ -20,105 +21,98 @@ pub struct Lighting<'p, 'f, N: Number> {
     pub view: FaceView<'p, 'f, N>,
 }
 
-/// The lighting of a face that is one of `FORMS`. Unless it may be [`ANY`], it is also plain: it
-/// needs no shadow ray, pattern or exposure, and casts no ray. Most faces are, and code that knows
-/// it takes half the time.
-pub struct Lit<'l, 'p, 'f, N: Number, const FORMS: u8>(pub &'l Lighting<'p, 'f, N>);
+/// Lighting that is *plain*: it needs no shadow ray, pattern or exposure. Most is, and code that
+/// knows that and the face's form takes half the time. This is for a flat face that casts no rays.
+pub struct PlainFlat<'l, 'p, 'f, N: Number>(pub &'l Lighting<'p, 'f, N>);
 
-impl<N: Number, const FORMS: u8> Lit<'_, '_, '_, N, FORMS> {
-    /// Unless the sample `is_covered`, it gets no colour if its ray passes by.
+/// The same for a sphere, which may.
+pub struct PlainSphere<'l, 'p, 'f, N: Number>(pub &'l Lighting<'p, 'f, N>);
+
+impl<'f, N: Number> Lighting<'_, 'f, N> {
+    /// The colour of a surface that is seen along `direction`.
     #[inline(always)]
-    fn shade(&self, x: i32, y: i32, is_covered: bool, sample: &mut Sample) {
-        let Self(lighting) = self;
-        let (frame, mut look, mut trail) = (lighting.view.page.frame, None, Trail::START);
-        let seen = match FORMS {
-            ANY => lighting.view.any_at(x, y, is_covered, &mut look),
-            _ => lighting.view.at::<FORMS>(x, y, is_covered, &mut look),
+    fn shade<const PLAIN: bool, const CASTS_RAYS: bool>(&self, surface: &Surface<'_, 'f, N>, direction: Vector<N::Unit>) -> Sample {
+        let (frame, bsdf, mut trail) = (self.view.page.frame, surface.bsdf, Trail::START);
+        let mirrored = match bsdf.is_shiny || bsdf.scatters {
+            true => surface.mirrored(direction),
+            false => Vector::ZERO,
         };
-        let Some((mut surface, direction)) = seen else {
-            return sample.key = Sample::MISSED;
+        let mut light = match PLAIN {
+            true => frame.direct_light::<true>(surface, mirrored, self.shadows, &mut trail),
+            false => frame.lit(surface, mirrored, self.shadows, &mut trail),
         };
-        if let Some(mapping) = lighting.mapping.filter(|_| FORMS == ANY) {
-            let outward = surface
-                .side
-                .normal(*surface.true_normal.unwrap_or(&surface.normal));
-            (surface.albedo, surface.cell) = mapping.paint(
-                surface.point,
-                outward,
-                rounding(surface.point) + surface.object.instance.slack,
-                surface.albedo,
-            );
-        }
-        let (bsdf, mut mirrored) = (surface.bsdf, Vector::ZERO);
-        if bsdf.is_shiny || bsdf.scatters {
-            mirrored = surface.mirrored(direction);
-        }
-        let mut light = match FORMS {
-            ANY => frame.lit(&surface, mirrored, lighting.shadows, &mut trail),
-            _ => frame.direct_light::<true>(&surface, mirrored, lighting.shadows, &mut trail),
-        };
-        sample.from_highlight = (trail.from_highlight.to_q15() >> 2) as i16;
+        let from_highlight = trail.from_highlight.to_q15() >> 2;
         // No colour is guessed across the edge of a chequer.
         trail.key ^= surface.cell;
         if !bsdf.scatters {
-        } else if FORMS != ANY || lighting.mirrors_sky {
-            let tint = if bsdf.is_metal {
-                surface.albedo
-            } else {
-                Rgb::BLACK
-            };
+        } else if !CASTS_RAYS || self.mirrors_sky {
+            let tint = if bsdf.is_metal { surface.albedo } else { Rgb::BLACK };
             light += frame.setting.background.color(mirrored) * (tint + Rgb::splat(bsdf.reflect));
-        } else if let Some(seen) = frame.mirrored_background(&surface, mirrored) {
+        } else if let Some(seen) = frame.mirrored_background(surface, mirrored) {
             light += seen;
         } else {
-            trail.cells = lighting.cells;
-            frame.add_scattered(&surface, direction, &mut light, &mut trail);
+            rarely();
+            // These are copies, so that the rest can stay in registers.
+            let mut own = (light, Trail { cells: self.cells, ..trail });
+            frame.add_scattered(&{ *surface }, direction, &mut own.0, &mut own.1);
+            (light, trail) = own;
         }
-        sample.color = match FORMS {
-            ANY => frame.develop::<false>(light, &mut trail.key),
-            _ => frame.develop::<true>(light, &mut trail.key),
+        Sample {
+            color: frame.develop::<PLAIN>(light, &mut trail.key),
+            clue: Clue::new(trail.key, from_highlight),
+        }
+    }
+
+    /// The colour of a plain, flat face that has only one.
+    #[inline(never)]
+    pub fn even_color(&self) -> Linear {
+        self.shade::<true, false>(&self.view.uniform(), self.view.page.camera.forward).color
+    }
+}
+
+impl<N: Number> Shader for Lighting<'_, '_, N> {
+    #[inline(never)]
+    fn sample(&self, at: &Place, sample: &mut Sample) {
+        let (mut look, mut surface) = (None, self.view.uniform());
+        let Some(direction) = self.view.on_any(at, &mut look, &mut surface) else {
+            return sample.clue = Clue::MISSED;
         };
-        sample.key = Sample::key_of(trail.key);
+        if let Some(mapping) = self.mapping {
+            let outward = surface.side.normal(*surface.true_normal.unwrap_or(&surface.normal));
+            let margin = rounding(surface.point) + surface.object.instance.slack;
+            (surface.albedo, surface.cell) = mapping.paint(surface.point, outward, margin, surface.albedo);
+        }
+        *sample = self.shade::<false, true>(&surface, direction);
+    }
+}
+
+impl<N: Number> Shader for PlainSphere<'_, '_, '_, N> {
+    #[inline(never)]
+    fn sample(&self, at: &Place, sample: &mut Sample) {
+        let (view, mut surface) = (&self.0.view, self.0.view.uniform());
+        if let Form::Sphere(sphere) = &view.whole.form
+            && let Some(direction) = view.on_sphere(sphere, at, &mut surface)
+        {
+            *sample = self.0.shade::<true, true>(&surface, direction);
+        } else {
+            sample.clue = Clue::MISSED;
+        }
+    }
+}
+
+impl<N: Number> Shader for PlainFlat<'_, '_, '_, N> {
+    fn sample(&self, at: &Place, sample: &mut Sample) {
+        sample.clue = self.row(at.x, at.y, core::slice::from_mut(&mut sample.color));
     }
 
     #[inline(never)]
-    fn shade_apart(&self, x: i32, y: i32, is_covered: bool, sample: &mut Sample) {
-        self.shade(x, y, is_covered, sample);
-    }
-
-    #[inline(always)]
-    fn one_by_one(&self, x: i32, y: i32, colors: &mut [Linear]) {
-        let mut sample = Sample::BLANK;
+    fn row(&self, x: i32, y: i32, colors: &mut [Linear]) -> Clue {
+        let (Self(lighting), mut clue) = (self, Clue::MISSED);
         for (x, color) in (x..).zip(colors) {
-            self.shade_apart(x, y, true, &mut sample);
-            *color = sample.color;
+            let mut surface = lighting.view.uniform();
+            let direction = lighting.view.on_flat(x, y, &mut surface);
+            Sample { color: *color, clue } = lighting.shade::<true, false>(&surface, direction);
         }
-    }
-}
-
-impl<N: Number, const FORMS: u8> Shader for Lit<'_, '_, '_, N, FORMS> {
-    fn sample(&self, x: i32, y: i32, sample: &mut Sample) {
-        self.shade_apart(x, y, false, sample);
-    }
-
-    fn row(&self, x: i32, y: i32, colors: &mut [Linear]) {
-        self.one_by_one(x, y, colors);
-    }
-}
-
-impl<N: Number> Lighting<'_, '_, N> {
-    /// Calls `work` with the shader for faces that are one of `forms`.
-    #[inline(always)]
-    pub fn with_shader<R>(&self, forms: u8, work: impl FnOnce(&dyn Shader) -> R) -> R {
-        let (flat, sphere, any) = (
-            Lit::<N, FLAT>(self),
-            Lit::<N, SPHERE>(self),
-            Lit::<N, ANY>(self),
-        );
-        work(match forms {
-            FLAT => &flat,
-            SPHERE => &sphere,
-            _ => &any,
-        })
+        clue
     }
 }

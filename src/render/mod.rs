@@ -16,6 +16,7 @@
 
 mod animation;
 mod antialias;
+mod band;
 mod changes;
 mod cover;
 mod cuts;

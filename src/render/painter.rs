@@ -2,10 +2,11 @@
 
 use core::num::NonZeroU32;
 
+use super::band::Band;
 use super::pipeline::{Page, Quality};
 use crate::frame::Frame;
 use crate::math::{Level, Number, Rgb};
-use crate::pixel::{Linear, Sink};
+use crate::pixel::{Linear, Ramp, Sink};
 use crate::raster::Run;
 use crate::scene::Transfer;
 
@@ -43,7 +44,7 @@ pub struct Painter<'s> {
     pub origin: [i32; 2],
     transfer: Transfer,
     /// A patch may hold a colour while it changes by this many quarters of a step.
-    hold: i32,
+    hold: u32,
     sink: &'s mut dyn Sink,
 }
 
@@ -101,7 +102,7 @@ impl<'s> Painter<'s> {
     /// Paints those of `pixels` that have a bit in `chosen`.
     #[inline(always)]
     pub fn some(&mut self, x: i32, y: i32, chosen: u32, pixels: &[Linear]) {
-        for_each_stretch(chosen, |start, len| {
+        for_each_stretch(chosen, pixels.len() as u32, |start, len| {
             if let Some(pixels) = pixels.get(start as usize..(start + len) as usize) {
                 self.span(x + start as i32, y, pixels);
             }
@@ -109,67 +110,58 @@ impl<'s> Painter<'s> {
     }
 
     /// Paints four rows of 8 or 16 pixels with a blend of the colours at their corners, in reading
-    /// order. Each row has a bit for the pixels that are chosen.
-    #[inline(always)]
+    /// order. Those pixels are painted that have a bit in `rows`, from bit `first` on.
+    #[inline(never)]
     pub fn patch(
         &mut self,
         [x, top]: [i32; 2],
-        width: u32,
-        [a, b, c, d]: [Linear; 4],
-        rows: impl Iterator<Item = u32>,
+        [first, width]: [u32; 2],
+        corners: &[Linear; 4],
+        rows: &[u32],
     ) {
-        // Most are so gentle that the display would show one colour for many columns.
-        let change = (b.channels() - a.channels())
-            .zip(d.channels() - c.channels(), |upper, lower| {
-                upper.abs().max(lower.abs())
-            });
-        let Rgb { r, g, b: blue } = a.channels();
-        let allowed = self.hold * self.step_at(r.min(g).min(blue));
-        let (mut band, mut excess) = (width, 4 * change.r.max(change.g).max(change.b));
-        while excess > allowed && band >= 4 {
-            (band, excess) = (band / 2, excess / 2);
-        }
-        // Sixteenths of the way for each column.
-        let pace = if width == 8 { 2 } else { 1 };
-        for (row, chosen) in (0..).zip(rows).filter(|&(_, chosen)| chosen != 0) {
-            let (from, to, y) = (
-                a.towards(c, 4 * row),
-                b.towards(d, 4 * row),
-                top + row as i32,
-            );
-            if band < 4 {
-                self.ramp(x, y, chosen, [from, to], pace);
-                continue;
-            }
-            let mut left = 0;
-            while chosen >> left != 0 {
-                let color = from.towards(to, (pace * (2 * left + band - 1)) / 2);
-                for_each_stretch(chosen & ((1 << band) - 1) << left, |start, len| {
-                    self.fill(x + start as i32, y, len, color);
+        let &[a, b, c, d] = corners;
+        // Most are so gentle that the display would show one colour all the way across.
+        let steps = self
+            .steps_at(a)
+            .map(|steps| (steps * self.hold) >> 2 & 0x0fff_0fff);
+        let mut band = Band::new(steps, 1);
+        band.admit([a, Linear::TRANSPARENT], [b, Linear::TRANSPARENT]);
+        band.admit([c, Linear::TRANSPARENT], [d, Linear::TRANSPARENT]);
+let (x, top) = ((x + self.origin[0]) as u32, (top + self.origin[1]) as u32);
+        if band.holds() {
+            let mut colors = Ramp::new([a.midway(b), c.midway(d)], 4, 0);
+            for (y, row) in (top..).zip(rows) {
+                let color = colors.advance();
+                for_each_stretch(row >> first, width, |start, len| {
+                    self.sink.fill(x + start, y, len, color)
                 });
-                left += band;
+            }
+        } else {
+            let (mut lefts, mut rights) = (Ramp::new([a, c], 4, 0), Ramp::new([b, d], 4, 0));
+            for (y, row) in (top..).zip(rows) {
+                let ends = [lefts.advance(), rights.advance()];
+                for_each_stretch(row >> first, width, |start, len| {
+                    self.sink
+                        .ramp(x + start, y, len, Ramp::new(ends, 3 - width / 8, start));
+                });
             }
         }
-    }
-
-    #[inline(never)]
-    fn ramp(&mut self, x: i32, y: i32, chosen: u32, [from, to]: [Linear; 2], pace: u32) {
-        let mut pixels = heapless::Vec::<_, 16>::new();
-        for column in 0..if pace == 1 { 16 } else { 8 } {
-            let _ = pixels.push(from.towards(to, pace * column));
-        }
-        self.some(x, y, chosen, &pixels);
     }
 }
 
-/// Visits the start and the length of each stretch of set bits, among the low sixteen.
+/// Visits the start and the length of each stretch of set bits, among the lowest `count`.
 #[inline(always)]
-fn for_each_stretch(mut bits: u32, mut visit: impl FnMut(u32, u32)) {
+fn for_each_stretch(bits: u32, count: u32, mut visit: impl FnMut(u32, u32)) {
+    let all = (1 << count) - 1;
+    let mut bits = bits & all;
     while let Some(some) = NonZeroU32::new(bits) {
         // Adding the lowest bit carries it past the stretch.
         let carried = bits + (bits & bits.wrapping_neg());
-        let start = some.trailing_zeros();
-        visit(start, carried.trailing_zeros() - start);
+        let (start, end) = match bits == all {
+            true => (0, count),
+            false => (some.trailing_zeros(), carried.trailing_zeros()),
+        };
+        visit(start, end - start);
         bits &= carried;
     }
 }

@@ -7,6 +7,7 @@
 //! pixels. This one rule serves skies, floors, curved surfaces and mirrors, and draft quality is
 //! just a looser tolerance.
 
+use super::band::Band;
 use super::painter::Painter;
 use super::visibility::Visibility;
 use crate::pixel::Linear;
@@ -16,39 +17,70 @@ use crate::pixel::Linear;
 pub const CELL_WIDTH: i32 = 32;
 pub const CELL_HEIGHT: i32 = 8;
 
-/// A colour, and what tells whether others can be guessed from it.
+/// What tells whether other colours can be guessed from a sample's.
 #[derive(Clone, Copy)]
-pub struct Sample {
-    pub color: Linear,
+#[repr(C, align(4))]
+pub struct Clue {
     /// A hash of its [trail](crate::integrator::Trail).
-    pub key: u16,
+    key: u16,
     /// By how much the cosine of the nearest highlight falls short of showing, in steps of 2⁻¹³.
-    pub from_highlight: i16,
+    from_highlight: i16,
 }
 
-impl Sample {
-    /// The key of a sample whose ray passes by the face. It need have no colour.
-    pub const MISSED: u16 = 0;
-
-    pub const BLANK: Self = Self {
-        color: Linear::TRANSPARENT,
-        key: Self::MISSED,
+impl Clue {
+    /// That of a sample whose ray passes by the face. It has no colour.
+    pub const MISSED: Self = Self {
+        key: 0,
         from_highlight: 0,
     };
 
     #[inline(always)]
-    pub fn key_of(trail: u32) -> u16 {
-        (trail.wrapping_mul(0x9e37_79b1) >> 16) as u16 | 1
+    pub fn new(trail: u32, from_highlight: i32) -> Self {
+        Self {
+            key: (trail.wrapping_mul(0x9e37_79b1) >> 16) as u16 | 1,
+            from_highlight: from_highlight as i16,
+        }
     }
 }
 
-/// Gives samples their colours.
-pub trait Shader {
-    /// Fills in the sample at a column and a row.
-    fn sample(&self, x: i32, y: i32, sample: &mut Sample);
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub color: Linear,
+    pub clue: Clue,
+}
 
-    /// Fills in the colours of a row from column `x` on, which the face is known to cover.
-    fn row(&self, x: i32, y: i32, colors: &mut [Linear]);
+impl Sample {
+    pub const BLANK: Self = Self { color: Linear::TRANSPARENT, clue: Clue::MISSED };
+}
+
+/// A column and a row.
+pub struct Place {
+    pub x: i32,
+    pub y: i32,
+    /// Whether the face is known to cover it, so that only rounding can make its ray pass by.
+    pub is_covered: bool,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn covered(x: i32, y: i32) -> Self {
+        Self { x, y, is_covered: true }
+    }
+}
+
+/// Gives the samples of one face their colours.
+pub trait Shader {
+    fn sample(&self, at: &Place, sample: &mut Sample);
+
+    /// Fills in covered samples of row `y` from column `x` on, and gives the clue of the last.
+    fn row(&self, x: i32, y: i32, colors: &mut [Linear]) -> Clue {
+        let mut sample = Sample::BLANK;
+        for (x, color) in (x..).zip(colors) {
+            self.sample(&Place::covered(x, y), &mut sample);
+            *color = sample.color;
+        }
+        sample.clue
+    }
 }
 
 /// How much may be guessed.
@@ -86,6 +118,8 @@ pub struct Lattice {
     known: [u32; 5],
     /// The square of 8×8 pixels in hand.
     pub pixels: [[Linear; 8]; 8],
+    /// The block in hand.
+    nine: [Sample; 9],
     /// Those at even columns of even rows, up to the next cell's first.
     samples: [[Sample; 17]; 5],
 }
@@ -97,6 +131,7 @@ impl Lattice {
         known: [0; 5],
         pixels: [[Linear::TRANSPARENT; 8]; 8],
         samples: [[Sample::BLANK; 17]; 5],
+        nine: [Sample::BLANK; 9],
     };
 }
 
@@ -124,19 +159,30 @@ impl Sampler<'_, '_> {
         while top < bounds.bottom {
             let mut left = columns.start - ((columns.start + origin[0]) & (CELL_WIDTH - 1));
             self.lattice.known = [0; 5];
+            // For each row, whether the span in hand is the face's, and where that ends.
+            let mut spans = [(false, 0); 8];
             while left < columns.end {
-                let [first, end] = [columns.start.max(left), columns.end.min(left + CELL_WIDTH)];
-                for (y, wanted) in (top..).zip(&mut self.lattice.wanted) {
-                    *wanted = visibility
-                        .rows
-                        .get((y - window.top) as usize)
-                        .map_or(0, |row| {
-                            row.bits_of(
-                                id,
-                                (first - window.left) as u32,
-                                (end - window.left) as u32,
-                            ) << (first - left)
-                        });
+                let [first, end] = [columns.start.max(left), columns.end.min(left + CELL_WIDTH)]
+                    .map(|x| (x - window.left) as u32);
+                let shift = (left - window.left) as u32;
+                for (y, (wanted, span)) in
+                    (top - window.top..).zip(self.lattice.wanted.iter_mut().zip(&mut spans))
+                {
+                    *wanted = 0;
+                    let (Some(row), mut x) = (visibility.rows.get(y as usize), first) else {
+                        continue;
+                    };
+                    while x < end {
+                        if u32::from(span.1) <= x {
+                            let (shown, end) = row.at(x);
+                            *span = (shown == id, end as u16);
+                        }
+                        if span.0 {
+                            *wanted |= u32::MAX >> (32 - (end.min(span.1.into()) - x))
+                                << x.wrapping_sub(shift);
+                        }
+                        x = span.1.into();
+                    }
                 }
                 self.lattice.corner = [left, top];
                 self.cell();
@@ -208,147 +254,142 @@ impl Sampler<'_, '_> {
         } = &*self.lattice;
         for (y, (wanted, pixels)) in (corner[1]..).zip(wanted.iter().zip(pixels)) {
             self.painter
-                .some(corner[0] + left as i32, y, wanted >> left & 0xff, pixels);
+                .some(corner[0] + left as i32, y, wanted >> left, pixels);
         }
     }
 
     /// The sample at an even column and row of the cell.
     #[inline(always)]
     fn sample(&mut self, x: usize, y: usize) -> &Sample {
+        let (column, row) = ((x / 2).min(16), (y / 2).min(4));
+        if self.lattice.known[row] >> column & 1 == 0 {
+            self.take(column, row);
+        }
+        &self.lattice.samples[row][column]
+    }
+
+    #[inline(never)]
+    fn take(&mut self, column: usize, row: usize) {
         let Lattice {
-            corner,
+            corner: [left, top],
             known,
             samples,
             ..
         } = &mut *self.lattice;
-        let (column, row) = ((x / 2).min(16), (y / 2).min(4));
-        let sample = &mut samples[row][column];
-        if known[row] >> column & 1 == 0 {
+        if let Some(sample) = samples.get_mut(row).and_then(|row| row.get_mut(column)) {
             known[row] |= 1 << column;
-            self.shader
-                .sample(corner[0] + x as i32, corner[1] + y as i32, sample);
+let (x, y) = (*left + 2 * column as i32, *top + 2 * row as i32);
+self.shader.sample(&Place { x, y, is_covered: false }, sample);
         }
-        sample
     }
 
     /// Samples a block, and returns whether its four quarters can be blended from their corners.
-    #[inline(never)]
-    fn fits(&mut self, Block { x, y, width }: Block) -> bool {
-        if width > self.tolerance.widest {
-            return false;
-        }
-        let (across, down) = (width / 2, width.min(8) / 2);
-        let (mut nine, mut key) = ([Sample::BLANK; 9], Sample::MISSED);
-        // Corners first, which are the likeliest to differ.
-        for (i, j) in [
-            (0, 0),
-            (2, 2),
-            (2, 0),
-            (0, 2),
-            (1, 1),
-            (1, 0),
-            (0, 1),
-            (2, 1),
-            (1, 2),
-        ] {
-            let sample = self.sample(x + i * across, y + j * down);
-            if sample.key == Sample::MISSED || (key != Sample::MISSED && sample.key != key) {
-                return false;
-            }
-            (key, nine[3 * j + i]) = (sample.key, *sample);
-        }
-        let mut band = Band::new(self.painter.steps_at(nine[4].color), self.tolerance.bend);
-        for_lines(
-            &nine,
-            #[inline(always)]
-            |a, middle, b| band.admit([a.color, b.color], [middle.color; 2]),
-        );
-        band.holds() && (self.tolerance.highlight == 0 || self.hides_no_highlight(&nine))
+    #[inline(always)]
+    fn fits(&mut self, block: Block) -> bool {
+        block.width <= self.tolerance.widest && self.gather(block) && self.is_straight()
     }
 
-    /// A highlight cannot lie unseen between samples that are close beside its size, or far from it.
-    #[inline(always)]
-    fn hides_no_highlight(&self, nine: &[Sample; 9]) -> bool {
-        let (mut bends, mut nearest) = (0, i32::MAX);
+    /// Takes a block's samples, as long as they all have one trail.
+    #[inline(never)]
+    fn gather(&mut self, Block { x, y, width }: Block) -> bool {
+        let (across, down) = (width / 2, width.min(8) / 2);
+        let key = self.sample(x + across, y + down).clue.key;
+        if key == Clue::MISSED.key {
+            return false;
+        }
+        for j in 0..3 {
+            let y = y + j * down;
+            let mut is_like = |i: usize| {
+                let sample = *self.sample(x + i * across, y);
+                self.lattice.nine[3 * j + i] = sample;
+                sample.clue.key == key
+            };
+            if !(is_like(0) && is_like(2) && is_like(1)) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether the rows and the columns of the block in hand are nearly straight.
+    #[inline(never)]
+    fn is_straight(&self) -> bool {
+        let nine = &self.lattice.nine;
+        let mut band = Band::new(self.painter.steps_at(nine[4].color), self.tolerance.bend);
         for_lines(
             nine,
             #[inline(always)]
-            |a, middle, b| {
-                let [a, middle, b] = [
-                    a.from_highlight as i32,
-                    middle.from_highlight as i32,
-                    b.from_highlight as i32,
-                ];
-                (bends, nearest) = (
-                    bends.max((a + b - 2 * middle).abs()),
-                    nearest.min(a).min(middle).min(b),
-                );
-            },
+            |a, middle, b| band.admit([a.color, b.color], [middle.color; 2]),
         );
-        bends < self.tolerance.highlight.max(2 * nearest)
+        if !band.holds() || self.tolerance.highlight == 0 {
+            return band.holds();
+        }
+        // A highlight cannot lie unseen between samples that are close beside its size, or far from it.
+        let short = |sample: &Sample| i32::from(sample.clue.from_highlight);
+        let mut bends = 0;
+        for_lines(
+            nine,
+            #[inline(always)]
+            |a, middle, b| bends = bends.max((short(a) + short(b) - 2 * short(middle)).abs()),
+        );
+        bends < self.tolerance.highlight || nine.iter().all(|sample| bends < 2 * short(sample))
     }
 
     /// Paints 2×2 pixels of a block that does not fit.
     #[inline(never)]
     fn quad(&mut self, x: usize, y: usize) {
-        let wanted =
-            self.lattice.wanted[y % 8] >> x & 3 | (self.lattice.wanted[(y + 1) % 8] >> x & 3) << 2;
+        let (x, y) = (x & 30, y & 6);
+        let mut wanted = self.lattice.wanted[y] >> x & 3 | (self.lattice.wanted[y + 1] >> x & 3) << 2;
         if wanted == 0 {
             return;
         }
         let first = *self.sample(x, y);
-        let mut band = Band::new(self.painter.steps_at(first.color), self.tolerance.likeness);
-        let is_alike = first.key != Sample::MISSED
-            && [(2, 2), (2, 0), (0, 2)].into_iter().all(|(i, j)| {
-                let trusts_likeness = self.tolerance.trusts_likeness;
-                let other = self.sample(x + i, y + j);
-                band.admit(
-                    [first.color, Linear::TRANSPARENT],
-                    [other.color, Linear::TRANSPARENT],
-                );
-                band.holds()
-                    && (other.key == first.key || (trusts_likeness && other.key != Sample::MISSED))
-            });
-        if is_alike {
-            return self.lattice.blend_quad(x, y);
+        if first.clue.key != Clue::MISSED.key {
+            if wanted > 1 && self.is_like(&first, x + 2, y + 2) && self.is_like(&first, x + 2, y) && self.is_like(&first, x, y + 2) {
+                return self.lattice.blend_quad(x, y);
+            }
+            self.lattice.pixels[y][x % 8] = first.color;
+            wanted &= !1;
         }
-        let Lattice { corner, pixels, .. } = &mut *self.lattice;
-        pixels[y % 8][x % 8] = first.color;
-        let wanted = wanted & !u32::from(first.key != Sample::MISSED);
-        for (y, wanted) in [(y, wanted & 3), (y + 1, wanted >> 2)] {
-            if wanted != 0 {
-                let (start, end) = (
-                    x + usize::from(wanted == 2),
-                    x + 1 + usize::from(wanted > 1),
-                );
-                if let Some(pixels) = pixels[y % 8].get_mut(start % 8..=(end - 1) % 8) {
-                    self.shader
-                        .row(corner[0] + start as i32, corner[1] + y as i32, pixels);
-                }
+        let (Lattice { corner: [left, top], pixels, .. }, mut sample) = (&mut *self.lattice, first);
+        for pixel in 0..4 {
+            if wanted >> pixel & 1 != 0 {
+                let (x, y) = (x + pixel % 2, y + pixel / 2);
+                self.shader.sample(&Place::covered(*left + x as i32, *top + y as i32), &mut sample);
+                pixels[y % 8][x % 8] = sample.color;
             }
         }
+    }
+
+    /// Whether another corner of a quad is like its first.
+    #[inline(never)]
+    fn is_like(&mut self, first: &Sample, x: usize, y: usize) -> bool {
+        let (other, tolerance) = (*self.sample(x, y), self.tolerance);
+        if other.clue.key != first.clue.key && (!tolerance.trusts_likeness || other.clue.key == Clue::MISSED.key) {
+            return false;
+        }
+        let mut band = Band::new(self.painter.steps_at(first.color), tolerance.likeness);
+        band.admit([first.color, Linear::TRANSPARENT], [other.color, Linear::TRANSPARENT]);
+        band.holds()
     }
 
     /// Paints a block that is wider than it is high, a row at a time.
     #[inline(never)]
     fn ramps(&mut self, Block { x, width, .. }: Block) {
-        let (lattice, half) = (&*self.lattice, width / 2);
-        let [left, top] = lattice.corner;
-        for (x, y) in [(x, 0), (x + half, 0), (x, 4), (x + half, 4)] {
-            let color = |x: usize, y: usize| lattice.color(x, y);
-            let corners = [
-                color(x, y),
-                color(x + half, y),
-                color(x, y + 4),
-                color(x + half, y + 4),
-            ];
-            let rows = lattice.wanted[y..y + 4]
-                .iter()
-                .map(|wanted| wanted >> x & ((1 << half) - 1));
+        let Lattice {
+            corner: [left, top],
+            wanted,
+            nine,
+            ..
+        } = &*self.lattice;
+        for quarter in 0..4 {
+            let (i, j) = (quarter % 2, quarter / 2);
+            let (x, rows) = (x + i * width / 2, &wanted[4 * j..][..4]);
+            let color = |at: usize| nine[3 * j + i + at].color;
             self.painter.patch(
-                [left + x as i32, top + y as i32],
-                half as u32,
-                corners,
+                [left + x as i32, top + 4 * j as i32],
+                [x as u32, width as u32 / 2],
+                &[color(0), color(1), color(3), color(4)],
                 rows,
             );
         }
@@ -404,39 +445,5 @@ fn for_lines(nine: &[Sample; 9], mut visit: impl FnMut(&Sample, &Sample, &Sample
     for i in 0..3 {
         visit(&nine[3 * i], &nine[3 * i + 1], &nine[3 * i + 2]);
         visit(&nine[i], &nine[i + 3], &nine[i + 6]);
-    }
-}
-
-/// Tests differences of colours against a limit for each channel, two channels to a word.
-struct Band {
-    limits: [u32; 2],
-    signs: u32,
-}
-
-impl Band {
-    /// Added to each channel's limit, so that the bit stays set just while the limit holds.
-    const GUARDS: u32 = 0x4000_4000;
-
-    #[inline(always)]
-    fn new([low, high]: [u32; 2], times: u32) -> Self {
-        Self {
-            limits: [low * times + Self::GUARDS, high * times + Self::GUARDS],
-            signs: Self::GUARDS,
-        }
-    }
-
-    /// Tests the sum of two colours less that of two others.
-    #[inline(always)]
-    fn admit(&mut self, [a, b]: [Linear; 2], [c, d]: [Linear; 2]) {
-        let test = |i: usize| {
-            let gap = (a.words()[i] + b.words()[i]).wrapping_sub(c.words()[i] + d.words()[i]);
-            self.limits[i].wrapping_add(gap) & self.limits[i].wrapping_sub(gap)
-        };
-        self.signs &= test(0) & test(1);
-    }
-
-    #[inline(always)]
-    fn holds(&self) -> bool {
-        self.signs == Self::GUARDS
     }
 }

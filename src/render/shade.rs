@@ -1,16 +1,15 @@
 //! The shade stage: the cheapest way to the colours of each face.
 
-use super::face::{ANY, FLAT, FaceView, SPHERE};
-use super::lighting::Lighting;
+use super::face::FaceView;
+use super::lighting::{Lighting, PlainFlat, PlainSphere};
 use super::painter::Painter;
 use super::pipeline::{Page, Quality};
-use super::sampler::{CELL_WIDTH, Lattice, Sampler, Shader, Tolerance};
+use super::sampler::{CELL_WIDTH, Lattice, Place, Sample, Sampler, Shader, Tolerance};
 use super::shadow::LIGHTS;
 use super::sky::Sky;
 use super::visibility::{BACKGROUND, Face, OUTLINE, Visibility};
 use crate::integrator::Shadows;
 use crate::math::{Number, Scalar, Unit};
-use crate::pixel::Linear;
 use crate::raster::Run;
 use crate::shape::Form;
 use crate::texture::Mapping;
@@ -126,7 +125,7 @@ impl Canvas<'_, '_, '_> {
             while !run.is_empty() {
                 let pixels = &mut lattice.pixels.as_flattened_mut()
                     [..((run.end - run.start) as usize).min(16)];
-                shader.row(run.start, y, pixels);
+shader.row(run.start, y, pixels);
                 painter.span(run.start, y, pixels);
                 run.start += 16;
             }
@@ -234,7 +233,7 @@ struct Plan {
     /// A number that the flat pieces of an object share if they are painted in the same way, or 0.
     kind: u32,
     change: Change,
-    forms: u8,
+    is_plain: bool,
     tolerance: Option<Tolerance>,
 }
 
@@ -242,7 +241,7 @@ impl Plan {
     const NONE: Self = Self {
         kind: 0,
         change: Change::Any,
-        forms: ANY,
+        is_plain: false,
         tolerance: None,
     };
 }
@@ -272,18 +271,31 @@ impl<N: Number> Lighting<'_, '_, N> {
                 *plan = self.plan(kind, piece.is_small, demands);
             }
             self.shadows.blocked = u32::from(marks) & ((1 << LIGHTS) - 1);
-            self.view.whole.look.albedo = match self.view.page.frame.mapping(self.view.object) {
-                Some(mapping) if marks & Face::ODD != 0 => mapping.odd_color,
-                _ => albedo,
-            };
-            if plan.change == Change::None {
-                let mut color = [Linear::TRANSPARENT];
-                self.with_shader(plan.forms, |shader| shader.row(0, 0, &mut color));
-                piece.set_color(color[0]);
-            } else {
-                self.with_shader(plan.forms, |shader| {
-                    canvas.paint(id, shader, plan.tolerance.as_ref())
-                });
+            if let Some(mapping) = self.view.page.frame.mapping(self.view.object) {
+                let is_odd = marks & Face::ODD != 0;
+                self.view.whole.look.albedo =
+                    albedo.zip(
+                        mapping.odd_color,
+                        |even, odd| if is_odd { odd } else { even },
+                    );
+            }
+            match (plan.change, plan.is_plain) {
+                (Change::None, true) => piece.set_color(self.even_color()),
+                (Change::None, false) => {
+                    let mut sample = Sample::BLANK;
+                    self.sample(&Place::covered(0, 0), &mut sample);
+                    piece.set_color(sample.color);
+                }
+                (_, is_plain) => {
+                    let shader: &dyn Shader = match self.view.whole.form {
+                        Form::Flat(_) if is_plain => &PlainFlat(self),
+                        Form::Sphere(_) if is_plain => &PlainSphere(self),
+                        _ => self,
+                    };
+                    // A small face has fewer samples than its blocks would.
+                    let tolerance = plan.tolerance.as_ref().filter(|_| marks & Face::MODEST == 0);
+                    canvas.paint(id, shader, tolerance);
+                }
             }
             id = next;
         }
@@ -321,8 +333,7 @@ impl<N: Number> Lighting<'_, '_, N> {
             Change::None
         };
 
-        // A small face has fewer samples than its blocks would.
-        let mut tolerance = change.tolerance(page.quality).filter(|_| !is_small);
+let mut tolerance = change.tolerance(page.quality);
         if let Some(tolerance) = tolerance
             .as_mut()
             .filter(|_| bsdf.is_shiny && change == Change::Smooth)
@@ -334,19 +345,14 @@ impl<N: Number> Lighting<'_, '_, N> {
         }
         let traces_shadows = self.view.traces_own_shadows();
         let is_plain = demands.is_plain
-            && !(mapping.is_some() || traces_shadows || casts_rays || bsdf.shows_normals);
-        let forms = match whole.form {
-            Form::Flat(_) if is_plain => FLAT,
-            Form::Sphere(_) if is_plain => SPHERE,
-            _ => ANY,
-        };
+            && !(mapping.is_some() || traces_shadows || (casts_rays && is_flat) || bsdf.shows_normals);
         self.mapping = mapping.filter(|_| !matches!(whole.form, Form::Curved));
         self.shadows.known = if traces_shadows { 0 } else { LIGHTS };
         (self.mirrors_sky, self.view.needs_directions) = (mirrors_sky, needs_directions);
         Plan {
             kind,
             change,
-            forms,
+is_plain,
             tolerance,
         }
     }

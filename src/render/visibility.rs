@@ -76,6 +76,8 @@ impl Face {
     pub const MIRRORS_OBJECTS: u16 = 1 << 10;
     /// Its depths have been narrowed to the window.
     pub const NARROWED: u16 = 1 << 11;
+    /// Its box in the picture has some hundreds of samples at most.
+    pub const MODEST: u16 = 1 << 13;
     /// It has one colour all over.
     const EVEN: u16 = 1 << 12;
 
@@ -154,20 +156,6 @@ impl Row {
             x = (x | 31) + 1;
             bits = self.ends[x as usize % COLUMNS / 32];
         }
-    }
-
-    /// A bit for each of up to 32 columns `start..end` that shows `face`.
-    #[inline(always)]
-    pub fn bits_of(&self, face: u8, start: u32, end: u32) -> u32 {
-        let (mut bits, mut x) = (0, start);
-        while x < end {
-            let (shown, next) = self.at(x);
-            if shown == face {
-                bits |= u32::MAX >> (32 - (next.min(end) - x)) << (x - start);
-            }
-            x = next;
-        }
-        bits
     }
 
     /// Shows the `new` face in the columns `start..end` of a span of the `old` one.

@@ -271,6 +271,12 @@ impl<'a> Leaf<'a> {
         self.faces.get(face as usize).map(unpack)
     }
 
+    /// The same for every face.
+    #[inline(always)]
+    pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.faces.iter().map(unpack)
+    }
+
     #[inline(always)]
     pub fn point(&self, index: usize) -> Steps {
         self.vertices.get(index).map_or(Steps::splat(0), point)

@@ -99,6 +99,33 @@ impl<'a> Mesh<'a> {
         }
     }
 
+    /// Fills in what varies across a face.
+    #[inline(never)]
+    fn gradients<N: Number>(
+        &self,
+        instance: &Instance<N>,
+        part: u32,
+        projection: &Projection,
+        whole: &mut FaceLook<'a, N>,
+    ) {
+        let Some((leaf, face, [a, b, c])) = self.locate(part) else {
+            return;
+        };
+        let paint = self.corner_paint(&leaf, face);
+        if whole.is_smooth || paint.is_some() {
+            let weights =
+                Gradient::weights::<N>(projection, &[leaf.point(a), leaf.point(b), leaf.point(c)]);
+            if let Some(paint) = paint {
+                whole.paint = Some((weights, paint));
+            }
+            if whole.is_smooth {
+                let normals = leaf.section(Section::VertexNormals);
+                let at = |vertex: usize| vertex_normal(instance, normals, vertex).map(Unit::to_q15);
+                whole.normals = Some(weights.blend(&[at(a), at(b), at(c)]));
+            }
+        }
+    }
+
     #[inline(always)]
     fn corner_paint(&self, leaf: &Leaf<'_>, face: u32) -> Option<CornerPaint<'a>> {
         self.painter.as_ref()?.corners(leaf, face)
@@ -196,22 +223,12 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         projection: Option<&Projection>,
         whole: &mut FaceLook<'f, N>,
     ) {
-        let Some((leaf, face, corners @ [a, b, c])) = self.locate(part) else {
+        let Some((leaf, face, corners)) = self.locate(part) else {
             return;
         };
         whole.is_smooth = leaf.has(Section::VertexNormals);
-        if let Some(projection) = projection
-            && let paint = self.corner_paint(&leaf, face)
-            && (whole.is_smooth || paint.is_some())
-        {
-            let weights =
-                Gradient::weights::<N>(projection, &[leaf.point(a), leaf.point(b), leaf.point(c)]);
-            whole.paint = paint.map(|paint| (weights, paint));
-            if whole.is_smooth {
-                let normals = leaf.section(Section::VertexNormals);
-                let at = |vertex: usize| vertex_normal(instance, normals, vertex).map(Unit::to_q15);
-                whole.normals = Some(weights.blend(&[at(a), at(b), at(c)]));
-            }
+        if let Some(projection) = projection.filter(|_| whole.is_smooth || self.painter.is_some()) {
+            self.gradients(instance, part, projection, whole);
         }
         self.plain_look(instance, &leaf, face, &mut whole.look);
         whole.form = Form::Flat(match whole.needs_points {
