@@ -100,6 +100,22 @@ impl Gradient {
         self
     }
 
+    pub fn negate(&mut self) {
+        for term in &mut self.terms {
+            *term = term.map(i32::wrapping_neg);
+        }
+    }
+
+    /// Its values from a sample on, rightwards.
+    #[inline(always)]
+    pub fn along_row(&self, x: i32, y: i32) -> impl FnMut() -> Steps + use<> {
+        let (mut next, across) = (self.at(x, y), self.terms[1]);
+        move || {
+            let after = next.zip(across, i32::wrapping_add);
+            core::mem::replace(&mut next, after)
+        }
+    }
+
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> Steps {
         let [start, across, down] = self.terms;

@@ -123,11 +123,14 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
                 last.part != part || last.object != object || last.is_traced != is_traced
             });
         if is_new {
-            let ([near, far], size) = (coverage.depths, if is_traced { u32::MAX } else { coverage.size });
+            let ([near, far], size) = (
+                coverage.depths,
+                if is_traced { u32::MAX } else { coverage.size },
+            );
             let mut face = Face::new(object, part, [near - self.spare, far + self.spare]);
             (face.whole, face.is_inside) = (faces.len() as u8, coverage.side == Side::Inside);
             (face.is_traced, face.is_small) = (is_traced, size < SMALL);
-face.marks = Face::MODEST * u16::from(size < MODEST);
+            face.marks = Face::MODEST * u16::from(size < MODEST);
             if faces.push(face).is_err() {
                 return *self.result = Err(Full);
             }

@@ -62,6 +62,7 @@ fn cut<N: Number>(
         };
         image.draw(&view, &plane);
         visibility.mark(&face, &image.mask, Face::MIRRORS_OBJECTS)?;
+        face = visibility.faces[id];
     }
     if let Some(
         mapping @ Mapping {

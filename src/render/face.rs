@@ -20,7 +20,7 @@ pub struct FaceView<'p, 'f, N: Number> {
     pub is_traced: bool,
     /// Whether the directions of its rays are wanted.
     pub needs_directions: bool,
-    /// Its normal is on the eye's side.
+    /// Its normals are on the eye's side.
     pub whole: FaceLook<'f, N>,
     /// That normal times a point of a flat face.
     offset: N,
@@ -68,7 +68,9 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         }
         match whole.form {
             Form::Flat(point) => {
-                whole.look.normal = self.side.normal(whole.look.normal);
+                if self.side == Side::Inside {
+                    whole.turn_over();
+                }
                 if whole.needs_points {
                     self.offset = N::along(point, whole.look.normal);
                 }
@@ -101,6 +103,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         let whole = &self.whole;
         u32::from(self.is_flat())
             * (1 + 2 * u32::from(whole.normals.is_some()) + 4 * u32::from(whole.paint.is_some()))
+    }
+
+    /// Whether its normals or its paint vary.
+    #[inline(always)]
+    pub fn has_gradients(&self) -> bool {
+        self.whole.normals.is_some() || self.whole.paint.is_some()
     }
 
     #[inline(always)]
@@ -151,14 +159,19 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
     /// Makes a [uniform](Self::uniform) surface that at a sample of a flat face, and gives the
     /// direction of its ray.
     #[inline(always)]
-    pub fn on_flat<'s>(&'s self, x: i32, y: i32, surface: &mut Surface<'s, 'f, N>) -> Vector<N::Unit> {
+    pub fn on_flat<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        surface: &mut Surface<'s, 'f, N>,
+    ) -> Vector<N::Unit> {
         let whole = &self.whole;
         if whole.needs_points {
             surface.point = self.flat_point(x, y);
         }
         if let Some(normals) = &whole.normals {
-            let normal = N::normalize(normals.at(x, y).map(|c| N::from_i32(c >> 2 | 1))).0;
-            (surface.normal, surface.true_normal) = (self.side.normal(normal), Some(&whole.look.normal));
+            surface.normal = N::normalize(normals.at(x, y).map(N::from_i32)).0;
+            surface.true_normal = Some(&whole.look.normal);
         }
         if let Some((weights, paint)) = &whole.paint {
             surface.albedo *= paint.at::<N>(weights.at(x, y));
@@ -171,7 +184,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// The same for a sphere, unless the ray passes by.
     #[inline(always)]
-    pub fn on_sphere(&self, sphere: &Sphere<N>, at: &Place, surface: &mut Surface<'_, 'f, N>) -> Option<Vector<N::Unit>> {
+    pub fn on_sphere(
+        &self,
+        sphere: &Sphere<N>,
+        at: &Place,
+        surface: &mut Surface<'_, 'f, N>,
+    ) -> Option<Vector<N::Unit>> {
         let ray = self.page.camera.ray(at.x, at.y);
         let (along, half) = sphere.chord(&ray);
         surface.point = ray.at(along - half.or(at.is_covered.then_some(N::ZERO))?);
@@ -181,7 +199,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// The same for any face. A chequer or pattern is only on the surface if the form is curved.
     #[inline(never)]
-    pub fn on_any<'s>(&'s self, at: &Place, look: &'s mut Option<Look<N>>, surface: &mut Surface<'s, 'f, N>) -> Option<Vector<N::Unit>> {
+    pub fn on_any<'s>(
+        &'s self,
+        at: &Place,
+        look: &'s mut Option<Look<N>>,
+        surface: &mut Surface<'s, 'f, N>,
+    ) -> Option<Vector<N::Unit>> {
         let sphere = match &self.whole.form {
             Form::Flat(_) => return Some(apart(|| self.on_flat(at.x, at.y, surface))),
             Form::Curved => return self.on_curve(at, look, surface),
@@ -197,7 +220,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// The surface at a sample that the face covers.
     #[inline(always)]
-    pub fn surface<'s>(&'s self, x: i32, y: i32, look: &'s mut Option<Look<N>>) -> Surface<'s, 'f, N> {
+    pub fn surface<'s>(
+        &'s self,
+        x: i32,
+        y: i32,
+        look: &'s mut Option<Look<N>>,
+    ) -> Surface<'s, 'f, N> {
         let mut surface = self.uniform();
         self.on_any(&Place::covered(x, y), look, &mut surface);
         surface
@@ -205,7 +233,12 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// Asks the shape itself.
     #[inline(never)]
-    fn on_curve<'s>(&'s self, at: &Place, look: &'s mut Option<Look<N>>, surface: &mut Surface<'s, 'f, N>) -> Option<Vector<N::Unit>> {
+    fn on_curve<'s>(
+        &'s self,
+        at: &Place,
+        look: &'s mut Option<Look<N>>,
+        surface: &mut Surface<'s, 'f, N>,
+    ) -> Option<Vector<N::Unit>> {
         let (object, query) = (self.object, self.page.camera.query(at.x, at.y));
         let crossing = match self.is_traced {
             true => object.hit(0, &query),
@@ -216,9 +249,14 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         };
         let crossing = match crossing {
             Some(crossing) if at.is_covered || !crossing.cosine.is_zero() => crossing,
-            _ => at.is_covered.then_some(Crossing::new(N::ZERO, Scalar::ZERO, self.part))?,
+            _ => at
+                .is_covered
+                .then_some(Crossing::new(N::ZERO, Scalar::ZERO, self.part))?,
         };
-        *surface = self.page.frame.surface_apart(&query.ray, Hit { object, crossing }, look);
+        *surface = self
+            .page
+            .frame
+            .surface_apart(&query.ray, Hit { object, crossing }, look);
         Some(query.ray.direction)
     }
 }

@@ -31,7 +31,11 @@ pub struct PlainSphere<'l, 'p, 'f, N: Number>(pub &'l Lighting<'p, 'f, N>);
 impl<'f, N: Number> Lighting<'_, 'f, N> {
     /// The colour of a surface that is seen along `direction`.
     #[inline(always)]
-    fn shade<const PLAIN: bool, const CASTS_RAYS: bool>(&self, surface: &Surface<'_, 'f, N>, direction: Vector<N::Unit>) -> Sample {
+    fn shade<const PLAIN: bool, const CASTS_RAYS: bool>(
+        &self,
+        surface: &Surface<'_, 'f, N>,
+        direction: Vector<N::Unit>,
+    ) -> Sample {
         let (frame, bsdf, mut trail) = (self.view.page.frame, surface.bsdf, Trail::START);
         let mirrored = match bsdf.is_shiny || bsdf.scatters {
             true => surface.mirrored(direction),
@@ -46,14 +50,24 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
         trail.key ^= surface.cell;
         if !bsdf.scatters {
         } else if !CASTS_RAYS || self.mirrors_sky {
-            let tint = if bsdf.is_metal { surface.albedo } else { Rgb::BLACK };
+            let tint = if bsdf.is_metal {
+                surface.albedo
+            } else {
+                Rgb::BLACK
+            };
             light += frame.setting.background.color(mirrored) * (tint + Rgb::splat(bsdf.reflect));
         } else if let Some(seen) = frame.mirrored_background(surface, mirrored) {
             light += seen;
         } else {
             rarely();
             // These are copies, so that the rest can stay in registers.
-            let mut own = (light, Trail { cells: self.cells, ..trail });
+            let mut own = (
+                light,
+                Trail {
+                    cells: self.cells,
+                    ..trail
+                },
+            );
             frame.add_scattered(&{ *surface }, direction, &mut own.0, &mut own.1);
             (light, trail) = own;
         }
@@ -61,12 +75,6 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
             color: frame.develop::<PLAIN>(light, &mut trail.key),
             clue: Clue::new(trail.key, from_highlight),
         }
-    }
-
-    /// The colour of a plain, flat face that has only one.
-    #[inline(never)]
-    pub fn even_color(&self) -> Linear {
-        self.shade::<true, false>(&self.view.uniform(), self.view.page.camera.forward).color
     }
 }
 
@@ -78,9 +86,12 @@ impl<N: Number> Shader for Lighting<'_, '_, N> {
             return sample.clue = Clue::MISSED;
         };
         if let Some(mapping) = self.mapping {
-            let outward = surface.side.normal(*surface.true_normal.unwrap_or(&surface.normal));
+            let outward = surface
+                .side
+                .normal(*surface.true_normal.unwrap_or(&surface.normal));
             let margin = rounding(surface.point) + surface.object.instance.slack;
-            (surface.albedo, surface.cell) = mapping.paint(surface.point, outward, margin, surface.albedo);
+            (surface.albedo, surface.cell) =
+                mapping.paint(surface.point, outward, margin, surface.albedo);
         }
         *sample = self.shade::<false, true>(&surface, direction);
     }
@@ -111,7 +122,10 @@ impl<N: Number> Shader for PlainFlat<'_, '_, '_, N> {
         for (x, color) in (x..).zip(colors) {
             let mut surface = lighting.view.uniform();
             let direction = lighting.view.on_flat(x, y, &mut surface);
-            Sample { color: *color, clue } = lighting.shade::<true, false>(&surface, direction);
+            Sample {
+                color: *color,
+                clue,
+            } = lighting.shade::<true, false>(&surface, direction);
         }
         clue
     }

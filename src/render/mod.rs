@@ -25,6 +25,7 @@ mod draft;
 mod face;
 mod lighting;
 mod mask;
+mod matte;
 mod outline;
 mod packets;
 mod pages;

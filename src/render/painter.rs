@@ -127,7 +127,7 @@ impl<'s> Painter<'s> {
         let mut band = Band::new(steps, 1);
         band.admit([a, Linear::TRANSPARENT], [b, Linear::TRANSPARENT]);
         band.admit([c, Linear::TRANSPARENT], [d, Linear::TRANSPARENT]);
-let (x, top) = ((x + self.origin[0]) as u32, (top + self.origin[1]) as u32);
+        let (x, top) = ((x + self.origin[0]) as u32, (top + self.origin[1]) as u32);
         if band.holds() {
             let mut colors = Ramp::new([a.midway(b), c.midway(d)], 4, 0);
             for (y, row) in (top..).zip(rows) {

@@ -50,7 +50,10 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub const BLANK: Self = Self { color: Linear::TRANSPARENT, clue: Clue::MISSED };
+    pub const BLANK: Self = Self {
+        color: Linear::TRANSPARENT,
+        clue: Clue::MISSED,
+    };
 }
 
 /// A column and a row.
@@ -64,7 +67,11 @@ pub struct Place {
 impl Place {
     #[inline(always)]
     pub fn covered(x: i32, y: i32) -> Self {
-        Self { x, y, is_covered: true }
+        Self {
+            x,
+            y,
+            is_covered: true,
+        }
     }
 }
 
@@ -278,8 +285,15 @@ impl Sampler<'_, '_> {
         } = &mut *self.lattice;
         if let Some(sample) = samples.get_mut(row).and_then(|row| row.get_mut(column)) {
             known[row] |= 1 << column;
-let (x, y) = (*left + 2 * column as i32, *top + 2 * row as i32);
-self.shader.sample(&Place { x, y, is_covered: false }, sample);
+            let (x, y) = (*left + 2 * column as i32, *top + 2 * row as i32);
+            self.shader.sample(
+                &Place {
+                    x,
+                    y,
+                    is_covered: false,
+                },
+                sample,
+            );
         }
     }
 
@@ -339,23 +353,38 @@ self.shader.sample(&Place { x, y, is_covered: false }, sample);
     #[inline(never)]
     fn quad(&mut self, x: usize, y: usize) {
         let (x, y) = (x & 30, y & 6);
-        let mut wanted = self.lattice.wanted[y] >> x & 3 | (self.lattice.wanted[y + 1] >> x & 3) << 2;
+        let mut wanted =
+            self.lattice.wanted[y] >> x & 3 | (self.lattice.wanted[y + 1] >> x & 3) << 2;
         if wanted == 0 {
             return;
         }
         let first = *self.sample(x, y);
         if first.clue.key != Clue::MISSED.key {
-            if wanted > 1 && self.is_like(&first, x + 2, y + 2) && self.is_like(&first, x + 2, y) && self.is_like(&first, x, y + 2) {
+            if wanted > 1
+                && self.is_like(&first, x + 2, y + 2)
+                && self.is_like(&first, x + 2, y)
+                && self.is_like(&first, x, y + 2)
+            {
                 return self.lattice.blend_quad(x, y);
             }
             self.lattice.pixels[y][x % 8] = first.color;
             wanted &= !1;
         }
-        let (Lattice { corner: [left, top], pixels, .. }, mut sample) = (&mut *self.lattice, first);
+        let (
+            Lattice {
+                corner: [left, top],
+                pixels,
+                ..
+            },
+            mut sample,
+        ) = (&mut *self.lattice, first);
         for pixel in 0..4 {
             if wanted >> pixel & 1 != 0 {
                 let (x, y) = (x + pixel % 2, y + pixel / 2);
-                self.shader.sample(&Place::covered(*left + x as i32, *top + y as i32), &mut sample);
+                self.shader.sample(
+                    &Place::covered(*left + x as i32, *top + y as i32),
+                    &mut sample,
+                );
                 pixels[y % 8][x % 8] = sample.color;
             }
         }
@@ -365,11 +394,16 @@ self.shader.sample(&Place { x, y, is_covered: false }, sample);
     #[inline(never)]
     fn is_like(&mut self, first: &Sample, x: usize, y: usize) -> bool {
         let (other, tolerance) = (*self.sample(x, y), self.tolerance);
-        if other.clue.key != first.clue.key && (!tolerance.trusts_likeness || other.clue.key == Clue::MISSED.key) {
+        if other.clue.key != first.clue.key
+            && (!tolerance.trusts_likeness || other.clue.key == Clue::MISSED.key)
+        {
             return false;
         }
         let mut band = Band::new(self.painter.steps_at(first.color), tolerance.likeness);
-        band.admit([first.color, Linear::TRANSPARENT], [other.color, Linear::TRANSPARENT]);
+        band.admit(
+            [first.color, Linear::TRANSPARENT],
+            [other.color, Linear::TRANSPARENT],
+        );
         band.holds()
     }
 

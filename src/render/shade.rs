@@ -2,6 +2,7 @@
 
 use super::face::FaceView;
 use super::lighting::{Lighting, PlainFlat, PlainSphere};
+use super::matte::Matte;
 use super::painter::Painter;
 use super::pipeline::{Page, Quality};
 use super::sampler::{CELL_WIDTH, Lattice, Place, Sample, Sampler, Shader, Tolerance};
@@ -9,7 +10,7 @@ use super::shadow::LIGHTS;
 use super::sky::Sky;
 use super::visibility::{BACKGROUND, Face, OUTLINE, Visibility};
 use crate::integrator::Shadows;
-use crate::math::{Number, Scalar, Unit};
+use crate::math::{Number, Rgb, Scalar, Unit};
 use crate::raster::Run;
 use crate::shape::Form;
 use crate::texture::Mapping;
@@ -125,7 +126,7 @@ impl Canvas<'_, '_, '_> {
             while !run.is_empty() {
                 let pixels = &mut lattice.pixels.as_flattened_mut()
                     [..((run.end - run.start) as usize).min(16)];
-shader.row(run.start, y, pixels);
+                shader.row(run.start, y, pixels);
                 painter.span(run.start, y, pixels);
                 run.start += 16;
             }
@@ -184,8 +185,9 @@ fn shade_object<N: Number>(
     };
     let casts_rays = object.scatters && frame.setting.image.bounces > 0;
     lighting.view.whole.needs_points =
-        demands.has_lamps || demands.has_shadow_rays || casts_rays || object.mapping != 0;
+        demands.lamps != 0 || demands.has_shadow_rays || casts_rays || object.mapping != 0;
     let mut plan = Plan::NONE;
+
     while let Some(face) = (canvas.visibility.faces.get(id))
         .filter(|face| face.object == object.index && usize::from(face.whole) == id)
     {
@@ -200,8 +202,10 @@ fn shade_object<N: Number>(
 
 /// What the lights of a frame ask of every face.
 struct Demands {
-    /// Some light comes from a point, and so from another direction at each sample.
-    has_lamps: bool,
+    /// A bit for each light, and for each that comes from a point, and so from another direction at
+    /// each sample. The last bit stands for all further ones.
+    lights: u32,
+    lamps: u32,
     has_spots: bool,
     /// Some light has no bit among a face's marks.
     has_shadow_rays: bool,
@@ -213,13 +217,16 @@ impl Demands {
     #[inline(always)]
     fn of<N: Number>(page: &Page<'_, '_, N>) -> Self {
         let mut demands = Self {
-            has_lamps: false,
+            lights: 0,
+            lamps: 0,
             has_spots: false,
             has_shadow_rays: false,
             is_plain: page.frame.setting.tone.is_none(),
         };
         for (index, light) in page.frame.lights.iter().enumerate() {
-            demands.has_lamps |= !light.is_distant;
+            let bit = 1 << index.min(LIGHTS);
+            demands.lights |= bit;
+            demands.lamps |= if light.is_distant { 0 } else { bit };
             demands.has_spots |= light.is_spot();
             demands.has_shadow_rays |= index >= LIGHTS && light.casts_shadows;
             demands.is_plain &= !(light.is_shaped || demands.has_shadow_rays);
@@ -234,6 +241,8 @@ struct Plan {
     kind: u32,
     change: Change,
     is_plain: bool,
+    /// Whether it is [`Matte`] under those lights that leave it so.
+    may_be_matte: bool,
     tolerance: Option<Tolerance>,
 }
 
@@ -242,6 +251,7 @@ impl Plan {
         kind: 0,
         change: Change::Any,
         is_plain: false,
+        may_be_matte: false,
         tolerance: None,
     };
 }
@@ -257,11 +267,19 @@ impl<N: Number> Lighting<'_, '_, N> {
         canvas: &mut Canvas<'_, '_, '_>,
     ) {
         let (albedo, kind) = (self.view.whole.look.albedo, self.view.kind());
-        while let Some(piece) = canvas
-            .visibility
-            .faces
-            .get_mut(usize::from(id))
-            .filter(|_| id != 0)
+        // The lights that make a face's colour depend on the point.
+        let restless = if self.view.bsdf().is_shiny {
+            demands.lights
+        } else {
+            demands.lamps
+        };
+        let behind = if restless == 0 {
+            0
+        } else {
+            self.lights_behind()
+        };
+        while id != 0
+            && let Some(piece) = canvas.visibility.faces.get_mut(usize::from(id))
         {
             let (marks, next) = (piece.marks, piece.next);
             let mirrors = marks & (Face::MIRRORS_SKY | Face::MIRRORS_OBJECTS);
@@ -270,35 +288,73 @@ impl<N: Number> Lighting<'_, '_, N> {
                 self.mirrors_sky = mirrors == Face::MIRRORS_SKY;
                 *plan = self.plan(kind, piece.is_small, demands);
             }
-            self.shadows.blocked = u32::from(marks) & ((1 << LIGHTS) - 1);
-            if let Some(mapping) = self.view.page.frame.mapping(self.view.object) {
-                let is_odd = marks & Face::ODD != 0;
-                self.view.whole.look.albedo =
-                    albedo.zip(
-                        mapping.odd_color,
-                        |even, odd| if is_odd { odd } else { even },
-                    );
+            self.shadows.blocked = u32::from(marks) & ((1 << LIGHTS) - 1) | behind;
+            if self.view.object.mapping != 0 {
+                self.choose_albedo(albedo, marks);
             }
-            match (plan.change, plan.is_plain) {
-                (Change::None, true) => piece.set_color(self.even_color()),
-                (Change::None, false) => {
-                    let mut sample = Sample::BLANK;
-                    self.sample(&Place::covered(0, 0), &mut sample);
-                    piece.set_color(sample.color);
-                }
-                (_, is_plain) => {
-                    let shader: &dyn Shader = match self.view.whole.form {
-                        Form::Flat(_) if is_plain => &PlainFlat(self),
-                        Form::Sphere(_) if is_plain => &PlainSphere(self),
-                        _ => self,
-                    };
-                    // A small face has fewer samples than its blocks would.
-                    let tolerance = plan.tolerance.as_ref().filter(|_| marks & Face::MODEST == 0);
-                    canvas.paint(id, shader, tolerance);
-                }
+            let is_matte = plan.may_be_matte && restless & !self.shadows.blocked == 0;
+            if is_matte && !self.view.has_gradients() {
+                piece.set_color(Matte(self).even_color());
+            } else {
+                self.paint(id, plan, is_matte, canvas);
             }
             id = next;
         }
+    }
+
+    /// A bit for each light that a flat face looks away from.
+    #[inline(never)]
+    fn lights_behind(&self) -> u32 {
+        let (whole, mut behind) = (&self.view.whole, 0);
+        if let (Form::Flat(point), false) = (&whole.form, whole.is_smooth) {
+            for (index, light) in self.view.page.frame.lights.iter().enumerate().take(LIGHTS) {
+                behind |= u32::from(
+                    whole
+                        .look
+                        .normal
+                        .dot(light.seen_from(*point).0)
+                        .is_negative(),
+                ) << index;
+            }
+        }
+        behind
+    }
+
+    /// Gives a piece of a chequer the colour of its cells. The `even` ones have the face's own.
+    #[inline(never)]
+    fn choose_albedo(&mut self, even: Rgb<N::Level>, marks: u16) {
+        let odd = (self.view.page.frame.mapping(self.view.object))
+            .map_or(even, |mapping| mapping.odd_color);
+        self.view.whole.look.albedo =
+            even.zip(
+                odd,
+                |even, odd| if marks & Face::ODD == 0 { even } else { odd },
+            );
+    }
+
+    /// Paints a piece with the leanest shader that will do.
+    #[inline(never)]
+    fn paint(&self, id: u8, plan: &Plan, is_matte: bool, canvas: &mut Canvas<'_, '_, '_>) {
+        let shader: &dyn Shader = match self.view.whole.form {
+            _ if is_matte => &Matte(self),
+            Form::Flat(_) if plan.is_plain => &PlainFlat(self),
+            Form::Sphere(_) if plan.is_plain => &PlainSphere(self),
+            _ => self,
+        };
+        let Some(piece) = canvas.visibility.faces.get_mut(usize::from(id)) else {
+            return;
+        };
+        if plan.change == Change::None {
+            let mut sample = Sample::BLANK;
+            shader.sample(&Place::covered(0, 0), &mut sample);
+            return piece.set_color(sample.color);
+        }
+        // A modest face has fewer samples than its blocks would.
+        let tolerance = plan
+            .tolerance
+            .as_ref()
+            .filter(|_| piece.marks & Face::MODEST == 0);
+        canvas.paint(id, shader, tolerance);
     }
 
     #[inline(never)]
@@ -325,7 +381,7 @@ impl<N: Number> Lighting<'_, '_, N> {
             Change::WithTrail
         } else if !is_flat
             || whole.normals.is_some()
-            || demands.has_lamps
+            || demands.lamps != 0
             || (needs_directions && !page.camera.is_parallel)
         {
             Change::Smooth
@@ -333,7 +389,7 @@ impl<N: Number> Lighting<'_, '_, N> {
             Change::None
         };
 
-let mut tolerance = change.tolerance(page.quality);
+        let mut tolerance = change.tolerance(page.quality);
         if let Some(tolerance) = tolerance
             .as_mut()
             .filter(|_| bsdf.is_shiny && change == Change::Smooth)
@@ -345,14 +401,19 @@ let mut tolerance = change.tolerance(page.quality);
         }
         let traces_shadows = self.view.traces_own_shadows();
         let is_plain = demands.is_plain
-            && !(mapping.is_some() || traces_shadows || (casts_rays && is_flat) || bsdf.shows_normals);
+            && !(mapping.is_some()
+                || traces_shadows
+                || (casts_rays && is_flat)
+                || bsdf.shows_normals);
+        let may_be_matte = is_plain && is_flat && !bsdf.scatters;
         self.mapping = mapping.filter(|_| !matches!(whole.form, Form::Curved));
         self.shadows.known = if traces_shadows { 0 } else { LIGHTS };
         (self.mirrors_sky, self.view.needs_directions) = (mirrors_sky, needs_directions);
         Plan {
             kind,
             change,
-is_plain,
+            is_plain,
+            may_be_matte,
             tolerance,
         }
     }

@@ -12,12 +12,12 @@ impl<N: Number> Sky<'_, '_, N> {
     /// Its colour, if that is the same everywhere.
     #[inline(always)]
     pub fn even_color(&self) -> Option<Linear> {
-let (setting, mut sample) = (self.0.frame.setting, Sample::BLANK);
+        let (setting, mut sample) = (self.0.frame.setting, Sample::BLANK);
         let background = &setting.background;
         if setting.image.transparent {
         } else if background.is_plain || (self.0.camera.is_parallel && background.custom.is_none())
         {
-self.sample(&Place::covered(0, 0), &mut sample);
+            self.sample(&Place::covered(0, 0), &mut sample);
         } else {
             return None;
         }
@@ -29,7 +29,10 @@ impl<N: Number> Shader for Sky<'_, '_, N> {
     #[inline(never)]
     fn sample(&self, at: &Place, sample: &mut Sample) {
         let (Page { frame, camera, .. }, mut key) = (self.0, 0);
-        let light = frame.setting.background.color(camera.ray(at.x, at.y).direction);
+        let light = frame
+            .setting
+            .background
+            .color(camera.ray(at.x, at.y).direction);
         sample.color = frame.develop::<false>(light, &mut key);
         sample.clue = Clue::new(key, 0);
     }

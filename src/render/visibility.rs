@@ -291,6 +291,34 @@ impl<'v> Visibility<'v> {
     /// Gives the samples of a whole face that are in `mask` this `mark`.
     #[inline(never)]
     pub fn mark(&mut self, face: &Face, mask: &Mask, mark: u16) -> Result<(), Full> {
+        if mask.rows as u16 & face.rows == 0 {
+            return Ok(());
+        }
+        // Most small faces are wholly in it or out of it, and need no piece.
+        let (mut is_any_in, mut is_any_out) = (false, face.next != 0);
+        for span in self.spans_of(face) {
+            let (is_in, end) = mask.stretch(span.row.into(), span.run());
+            is_any_in |= is_in || end < span.end;
+            is_any_out |= !is_in || end < span.end;
+            if is_any_in && is_any_out {
+                break;
+            }
+        }
+        if is_any_in && is_any_out {
+            return self.cut_by(face, mask, mark);
+        }
+        if let Some(face) = self
+            .faces
+            .get_mut(usize::from(face.whole))
+            .filter(|_| is_any_in)
+        {
+            face.marks |= mark;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn cut_by(&mut self, face: &Face, mask: &Mask, mark: u16) -> Result<(), Full> {
         self.cut(face, mask.rows as u16, mark, &|row, mut run, found| {
             while !run.is_empty() {
                 let (is_in, end) = mask.stretch(row, run);

@@ -278,6 +278,17 @@ pub struct FaceLook<'a, N: Number> {
     pub paint: Option<(Gradient, CornerPaint<'a>)>,
 }
 
+impl<N: Number> FaceLook<'_, N> {
+    /// Reverses its normals.
+    #[inline(never)]
+    pub fn turn_over(&mut self) {
+        self.look.normal = -self.look.normal;
+        if let Some(normals) = &mut self.normals {
+            normals.negate();
+        }
+    }
+}
+
 /// Where a part lies, for comparing its depth with that of others.
 #[derive(Clone, Copy)]
 pub struct Facet<R> {

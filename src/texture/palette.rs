@@ -21,11 +21,12 @@ impl Wrap {
     /// Brings a coordinate into the picture, where 2¹⁶ is the whole way across.
     #[inline(always)]
     fn apply(self, at: i32) -> u32 {
-        (match self {
-            Self::Repeat => at & 0xffff,
+        let at = match self {
+            Self::Repeat => at,
             Self::Clamp => at.clamp(0, 0xffff),
-            Self::Mirror => (at ^ at << 15 >> 31) & 0xffff,
-        }) as u32
+            Self::Mirror => at ^ at << 15 >> 31,
+        };
+        at as u32 & 0xffff
     }
 }
 
@@ -70,7 +71,7 @@ impl<'a> PaletteImage<'a> {
 
     /// The sRGB codes of the nearest texel to a place, where 2¹⁶ is the whole way across or down.
     #[inline(always)]
-    pub(crate) fn at(&self, [u, v]: [i32; 2]) -> [u8; 3] {
+    pub(crate) fn at(&self, [u, v]: [i32; 2]) -> &'a [u8; 3] {
         let column = self.wrap[0].apply(u).wrapping_mul(self.size.width) >> 16;
         self.codes(
             column,
@@ -79,14 +80,13 @@ impl<'a> PaletteImage<'a> {
     }
 
     #[inline(always)]
-    fn codes(&self, column: u32, row: u32) -> [u8; 3] {
+    fn codes(&self, column: u32, row: u32) -> &'a [u8; 3] {
         let index = self
             .indices
             .get(row.wrapping_mul(self.size.width).wrapping_add(column) as usize);
         index
             .and_then(|&index| self.palette.get(usize::from(index)))
-            .copied()
-            .unwrap_or_default()
+            .unwrap_or(&[0; 3])
     }
 }
 
@@ -101,7 +101,7 @@ impl GetPixel for PaletteImage<'_> {
 
     fn pixel(&self, point: Point) -> Option<Rgb888> {
         let (column, row) = (point.x as u32, point.y as u32);
-        let [r, g, b] = self.codes(column, row);
+        let &[r, g, b] = self.codes(column, row);
         (column < self.size.width && row < self.size.height).then(|| Rgb888::new(r, g, b))
     }
 }
