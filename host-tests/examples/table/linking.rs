@@ -3,29 +3,32 @@
 use std::path::Path;
 
 use anyhow::Result;
-use embedded_raytracer_host::bench::Firmware;
+use embedded_raytracer_host::bake::bake;
+use embedded_raytracer_host::bench::{Core, Firmware, Program, Workshop};
 use embedded_raytracer_host::scene_file::{SceneFile, Shape};
+use embedded_raytracer_host::stage::Stage;
 use object::{Object, ObjectSymbol, SymbolKind};
 
 /// A part of the library that a firmware can do without.
 struct Feature {
     /// What the paths of its functions have in them.
     path: &'static str,
-    is_used: fn(&SceneFile) -> bool,
+    /// Tells from a scene and its baked Rust.
+    is_used: fn(&SceneFile, &str) -> bool,
 }
 
 const FEATURES: &[Feature] = &[
     Feature {
         path: "shape::sphere::Ball as",
-        is_used: |scene| has_shape(scene, |it| matches!(it, Shape::Sphere { .. })),
+        is_used: |scene, _| has_shape(scene, |it| matches!(it, Shape::Sphere { .. })),
     },
     Feature {
         path: "shape::cuboid::Cube as",
-        is_used: |scene| has_shape(scene, |it| matches!(it, Shape::Box { .. })),
+        is_used: |scene, _| has_shape(scene, |it| matches!(it, Shape::Box { .. })),
     },
     Feature {
         path: "shape::round::",
-        is_used: |scene| {
+        is_used: |scene, _| {
             has_shape(scene, |it| {
                 matches!(it, Shape::Cylinder { .. } | Shape::Cone { .. })
             })
@@ -33,30 +36,22 @@ const FEATURES: &[Feature] = &[
     },
     Feature {
         path: "shape::flat::",
-        is_used: |scene| {
-            has_shape(scene, |it| {
-                use Shape::{Disc, Plane, Quad, Triangle};
-                matches!(
-                    it,
-                    Plane { .. } | Quad { .. } | Disc { .. } | Triangle { .. }
-                )
-            })
-        },
+        is_used: |scene, _| has_shape(scene, |it| is_flat(it) || matches!(it, Shape::Plane { .. })),
     },
     Feature {
         path: "shape::mesh::Mesh",
-        is_used: |scene| {
+        is_used: |scene, _| {
             has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
                 || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
         },
     },
     Feature {
         path: "shape::group::Group",
-        is_used: is_large,
+        is_used: |scene, _| is_large(scene),
     },
     Feature {
         path: "shape::mesh::paint::read",
-        is_used: |scene| {
+        is_used: |scene, _| {
             let is_textured = |file: &Path| file.to_string_lossy().contains("textured");
             (scene.objects.iter())
                 .any(|it| matches!(&it.shape, Shape::Mesh { file, .. } if is_textured(file)))
@@ -64,24 +59,92 @@ const FEATURES: &[Feature] = &[
     },
     Feature {
         path: "texture::checker::map",
-        is_used: |scene| {
+        is_used: |scene, _| {
             let mut materials = scene.objects.iter().filter_map(|it| scene.material_of(it));
             materials.any(|material| material.checker.is_some())
         },
     },
     Feature {
         path: "render::antialias::",
-        is_used: |scene| scene.image.samples > 1,
+        is_used: |scene, _| scene.image.samples > 1,
     },
     Feature {
         path: "render::outline::draw",
-        is_used: |scene| scene.image.outline.is_some(),
+        is_used: |scene, _| scene.image.outline.is_some(),
     },
     Feature {
         path: "photo::",
-        is_used: |scene| scene.image.paths.is_some(),
+        is_used: |scene, _| scene.image.paths.is_some(),
+    },
+    Feature {
+        path: "shape::instance::nearest_square",
+        is_used: |scene, _| has_shape(scene, |it| matches!(it, Shape::Plane { .. })),
+    },
+    Feature {
+        path: "shape::instance::overlap",
+        is_used: |scene, _| has_shape(scene, is_flat),
+    },
+    Feature {
+        path: "scene::object::carry",
+        is_used: |_, rust| rust.contains(".with_transform("),
+    },
+    Feature {
+        path: "camera::parallel::",
+        is_used: |scene, _| scene.camera.orthographic.is_some(),
+    },
+    Feature {
+        path: "camera::film::window",
+        is_used: |_, rust| rust.contains("Camera::viewport("),
+    },
+    Feature {
+        path: "light::shaping::",
+        is_used: |scene, _| {
+            scene
+                .lights
+                .iter()
+                .any(|it| it.falloff || it.spot.is_some())
+        },
+    },
+    Feature {
+        path: "scene::tone::develop",
+        is_used: |scene, _| {
+            let image = &scene.image;
+            image.exposure.is_some() || image.roll_off || image.paths.is_some()
+        },
+    },
+    Feature {
+        path: "render::pages::paint",
+        is_used: |scene, _| scene.image.width.max(scene.image.height) * scene.image.samples > 1024,
+    },
+    Feature {
+        path: "frame::top_level::cull",
+        is_used: |_, rust| capacity(rust) > 1,
+    },
+    Feature {
+        path: "frame::blockers::",
+        is_used: |_, rust| capacity(rust) > 1,
+    },
+    Feature {
+        path: "frame::top_level::search",
+        is_used: |_, rust| capacity(rust) > 32,
     },
 ];
+
+fn is_flat(shape: &Shape) -> bool {
+    matches!(
+        shape,
+        Shape::Quad { .. } | Shape::Disc { .. } | Shape::Triangle { .. }
+    )
+}
+
+/// How many objects a baked scene's storage holds.
+fn capacity(rust: &str) -> usize {
+    let (_, rest) = rust
+        .split_once("= Storage<'static, N, ")
+        .expect("bake names the storage");
+    let count = rest.split(',').next().and_then(|count| count.parse().ok());
+    count.expect("the count of objects comes first")
+}
 
 fn has_shape(scene: &SceneFile, test: fn(&Shape) -> bool) -> bool {
     scene.objects.iter().any(|object| test(&object.shape))
@@ -101,15 +164,12 @@ pub struct Linked {
 }
 
 impl Linked {
-    pub fn read(firmware: &Firmware, scene: &SceneFile) -> Result<Self> {
-        let file = object::File::parse(&*firmware.elf)?;
-        let functions = file.symbols().filter(|it| it.kind() == SymbolKind::Text);
-        let names = functions.filter_map(|symbol| symbol.name().ok());
-        let names = Vec::from_iter(names.map(|it| format!("{:#}", rustc_demangle::demangle(it))));
+    pub fn read(firmware: &Firmware, stage: &Stage) -> Result<Self> {
         let (mut used, mut needless) = (Vec::new(), Vec::new());
+        let (names, rust) = (functions(firmware)?, bake(stage, None)?.rust);
         for feature in FEATURES {
             match names.iter().find(|name| name.contains(feature.path)) {
-                Some(_) if (feature.is_used)(scene) => used.push(feature.path),
+                Some(_) if (feature.is_used)(stage.scene(), &rust) => used.push(feature.path),
                 found => needless.extend(found.cloned()),
             }
         }
@@ -117,9 +177,33 @@ impl Linked {
     }
 }
 
-/// The paths that none of these firmwares has. The check could not fail for them.
-pub fn never_seen<'a>(all: impl Iterator<Item = &'a Linked> + Clone) -> Vec<&'static str> {
-    let paths = FEATURES.iter().map(|feature| feature.path);
-    let is_unseen = |path: &&str| all.clone().all(|linked| !linked.used.contains(path));
-    paths.filter(is_unseen).collect()
+fn functions(firmware: &Firmware) -> Result<Vec<String>> {
+    let file = object::File::parse(&*firmware.elf)?;
+    let functions = file.symbols().filter(|it| it.kind() == SymbolKind::Text);
+    let names = functions.filter_map(|symbol| symbol.name().ok());
+    Ok(Vec::from_iter(
+        names.map(|it| format!("{:#}", rustc_demangle::demangle(it))),
+    ))
+}
+
+/// The paths that none of these firmwares has, nor one with the features that they lack. The check
+/// could not fail for them.
+pub fn never_seen<'a>(
+    all: impl Iterator<Item = &'a Linked> + Clone,
+    workshop: &Workshop,
+) -> Result<Vec<&'static str>> {
+    let program = Program {
+        files: vec![("main.rs", include_str!("rare_features.rs").into())],
+        features: vec![],
+    };
+    let rare = functions(&workshop.build(&program, Core::M0)?)?;
+    let is_unseen = |path: &&str| {
+        all.clone().all(|linked| !linked.used.contains(path))
+            && !rare.iter().any(|name| name.contains(path))
+    };
+    Ok(FEATURES
+        .iter()
+        .map(|it| it.path)
+        .filter(is_unseen)
+        .collect())
 }

@@ -90,7 +90,7 @@ fn main() -> Result<ExitCode> {
         faults.extend(own.iter().map(|fault| format!("{name}: {fault}")));
     }
     if arguments.words.is_empty() && arguments.core.is_empty() && !arguments.exact {
-        let unseen = linking::never_seen(rows.iter().map(|row| &row.linked));
+        let unseen = linking::never_seen(rows.iter().map(|row| &row.linked), &arguments.workshop)?;
         faults.extend((unseen.iter()).map(|path| format!("linking.rs: no firmware has `{path}`")));
     }
     faults.iter().for_each(|fault| eprintln!("FAILED {fault}"));
@@ -131,7 +131,7 @@ impl Arguments {
             anyhow::Ok(Row {
                 run,
                 report: measured.report,
-                linked: Linked::read(&measured.firmware, stage.scene())?,
+                linked: Linked::read(&measured.firmware, &stage)?,
             })
         };
         let rows = thread::scope(|scope| {
