@@ -121,13 +121,18 @@ impl<'a, N: Number> Changes<'a, N> {
         for object in objects.filter(|object| !frame.has_twin_in(object, other)) {
             has_changed = true;
             let own = Hull::around(object)?;
-            let lights = frame.lights.iter().enumerate();
-            let shadows = (lights.filter(|(_, light)| light.casts_shadows))
-                .map(|(index, light)| own.with_shadow(frame, object, index, light));
-            for hull in [Some(own)].into_iter().chain(shadows) {
-                let hull = hull?;
+            let mut mark = |hull: &Hull<N::Real>| {
                 self.mark(&hull.silhouette(frame), &Silhouette::EVERYWHERE);
-                (mirrors.clone()).for_each(|mirror| self.mark_images(frame, &hull, mirror));
+                (mirrors.clone()).for_each(|mirror| self.mark_images(frame, hull, mirror));
+            };
+            // A shadow's hull starts at the object, so it holds that too.
+            if !frame.lights.iter().any(|light| light.casts_shadows) {
+                mark(&own);
+            }
+            for (index, light) in frame.lights.iter().enumerate() {
+                if light.casts_shadows {
+                    mark(&own.with_shadow(frame, object, index, light)?);
+                }
             }
         }
         for mirror in mirrors.clone().filter(|_| has_changed) {

@@ -11,6 +11,12 @@ use crate::shape::Kind;
 /// A picture has at most this many rows of tiles.
 pub const TILE_ROWS: usize = 40;
 
+/// Places in the picture count this many steps to a tile, from its top left corner.
+const TILE: i32 = 256;
+/// They are good to this many steps, and kept within this many.
+const ROUNDING: i32 = 3;
+const FAR: i32 = 1 << 14;
+
 /// The columns of tiles that something touches, in each row of tiles.
 pub struct Silhouette(pub [Run; TILE_ROWS]);
 
@@ -20,6 +26,27 @@ impl Silhouette {
     /// That of an object's box.
     pub fn of<N: Number>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Self {
         Hull::around(object).map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
+    }
+
+    /// Takes in the tiles along an edge, with `spare` steps to its left and above it, and half as
+    /// many on the other sides.
+    fn add_edge(&mut self, a: [i32; 2], b: [i32; 2], spare: [i32; 2]) {
+        let ([left, top], [right, bottom]) = if a[1] < b[1] { (a, b) } else { (b, a) };
+        let (before, after) = (spare, spare.map(|spare| spare / 2 + ROUNDING));
+        // An end that was too far away has been moved, so only the edge's bounds are right.
+        let is_true = a.iter().chain(&b).all(|at| at.abs() < FAR) && top < bottom;
+        let slope = is_true.then(|| ((right - left) << 15) / (bottom - top));
+        let floor = |steps: i32| steps.div_euclid(TILE);
+        for row in
+            floor(top - before[1]).max(0)..(floor(bottom + after[1]) + 1).min(TILE_ROWS as i32)
+        {
+            let [first, last] = slope.map_or([left, right], |slope| {
+                let at = |y: i32| left + (((y.max(top).min(bottom) - top) * slope) >> 15);
+                [at(row * TILE - after[1]), at((row + 1) * TILE + before[1])]
+            });
+            let (start, end) = (first.min(last) - before[0], first.max(last) + after[0]);
+            self.0[row as usize].widen(Run::new(floor(start), floor(end) + 1));
+        }
     }
 }
 
@@ -143,58 +170,34 @@ impl<R: Real> Hull<R> {
 
     /// The tiles whose pixels can depend on it. A convex solid's outline is made of its edges.
     pub fn silhouette<N: Number<Real = R>>(&self, frame: &Frame<'_, N>) -> Silhouette {
-        let (view, samples, middle) = (
-            &frame.setting.camera.view,
-            frame.setting.image.samples as i32,
-            frame.middle(),
+        let (setting, middle, size) = (frame.setting, frame.middle(), frame.tile());
+        let rows = &setting.camera.view.rows;
+        let tile = [size.width, size.height].map(|pixels| (pixels * setting.image.samples) as i32);
+        let (scale, shift) = (
+            tile.map(|tile| R::whole(TILE) / R::whole(tile)),
+            middle.map(R::whole),
         );
-        let tile = [frame.tile().width, frame.tile().height].map(|pixels| pixels as i32 * samples);
-        let mut silhouette = Silhouette([Run::NONE; TILE_ROWS]);
-        let w = self.0.map(|point| view.rows[2].at(&point));
-        if w.iter().any(|w| !w.is_positive()) {
-            return if w.iter().any(|w| w.is_positive()) {
-                Silhouette::EVERYWHERE
-            } else {
-                silhouette
-            };
+        let (mut places, mut behind) = ([[0; 2]; 16], 0);
+        for (place, point) in places.iter_mut().zip(&self.0) {
+            let w = rows[2].at(point);
+            behind += usize::from(!w.is_positive());
+            for (axis, place) in place.iter_mut().enumerate() {
+                let steps = (rows[axis].at(point) / w + shift[axis]) * scale[axis];
+                *place = steps.to_steps(0).clamp(-FAR, FAR);
+            }
         }
-        // In tiles, from the picture's top left corner.
-        let place = |index: usize| {
-            [0, 1].map(|axis| {
-                (view.rows[axis].at(&self.0[index]) / w[index] + R::whole(middle[axis]))
-                    / R::whole(tile[axis])
-            })
-        };
-        let places: [_; 16] = core::array::from_fn(place);
-        // A cell depends on the first column of the next, and an outline on one more column and row.
-        let lined = i32::from(frame.setting.outline.is_some());
-        let spare = [(3 + 2 * lined, 0), (1 + 2 * lined, 1)]
-            .map(|(halves, axis)| R::whole(halves) / R::whole(2 * tile[axis]));
-        let floor = |value: R| value.to_steps(8) >> 8;
-        for (from, bit) in (0..16)
-            .flat_map(|from| [1, 2, 4, 8].map(|bit| (from, bit)))
-            .filter(|(from, bit)| from & bit == 0)
-        {
-            let (a, b) = (places[from], places[from | bit]);
-            let (top, bottom) = if a[1] < b[1] { (a, b) } else { (b, a) };
-            let is_level = (bottom[1] - top[1]).octave() < -8;
-            let slope = (bottom[0] - top[0]) / (bottom[1] - top[1]);
-            for row in floor(top[1] - spare[1]).max(0)
-                ..(floor(bottom[1] + spare[1]) + 1).min(TILE_ROWS as i32)
-            {
-                let at = |y: R| top[0] + (y.max(top[1]).min(bottom[1]) - top[1]) * slope;
-                let (first, last) = if is_level {
-                    (top[0], bottom[0])
-                } else {
-                    (
-                        at(R::whole(row) - spare[1]),
-                        at(R::whole(row + 1) + spare[1]),
-                    )
-                };
-                silhouette.0[row as usize].widen(Run::new(
-                    floor(first.min(last) - spare[0]),
-                    floor(first.max(last) + spare[0].halved(1)) + 1,
-                ));
+        let mut silhouette = Silhouette([Run::NONE; TILE_ROWS]);
+        match behind {
+            0 => {}
+            16 => return silhouette,
+            _ => return Silhouette::EVERYWHERE,
+        }
+        // A tile depends on the first column and row of the next, and an outline on one more.
+        let halves = 3 + 2 * i32::from(setting.outline.is_some());
+        let spare = tile.map(|tile| halves * TILE / (2 * tile) + ROUNDING);
+        for from in 0..16 {
+            for bit in [1, 2, 4, 8].into_iter().filter(|bit| from & bit == 0) {
+                silhouette.add_edge(places[from], places[from | bit], spare);
             }
         }
         silhouette
