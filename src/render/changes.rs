@@ -120,30 +120,26 @@ impl<'a, N: Number> Changes<'a, N> {
         let mut has_changed = false;
         for object in objects.filter(|object| !frame.has_twin_in(object, other)) {
             has_changed = true;
-            let own = Hull::around(object)?;
             let mut mark = |hull: &Hull<N::Real>| {
                 self.mark(&hull.silhouette(frame), &Silhouette::EVERYWHERE);
                 (mirrors.clone()).for_each(|mirror| self.mark_images(frame, hull, mirror));
             };
-            // A shadow's hull starts at the object, so it holds that too.
-            if !frame.lights.iter().any(|light| light.casts_shadows) {
-                mark(&own);
-            }
+            mark(&Hull::seen(object, frame)?);
             for (index, light) in frame.lights.iter().enumerate() {
                 if light.casts_shadows {
-                    mark(&own.with_shadow(frame, object, index, light)?);
+                    mark(&Hull::of_shadow(object, frame, index, light)?);
                 }
             }
         }
         for mirror in mirrors.clone().filter(|_| has_changed) {
             if mirror.mirror_axes().is_none() {
                 // Glass and curved mirrors may show a change anywhere on them.
-                let whole = Hull::around(mirror)?.silhouette(frame);
+                let whole = Hull::seen(mirror, frame)?.silhouette(frame);
                 self.mark(&whole, &Silhouette::EVERYWHERE);
             } else if bounces > 1 {
                 // A flat one may also show it by way of another.
                 for second in mirrors.clone().filter(|it| it.index != mirror.index) {
-                    match Hull::around(second) {
+                    match Hull::seen(second, frame) {
                         Some(hull) => self.mark_images(frame, &hull, mirror),
                         None => self.mark(&Silhouette::of(mirror, frame), &Silhouette::EVERYWHERE),
                     }

@@ -4,9 +4,9 @@ use core::ops::Range;
 
 use crate::frame::{Frame, Placed};
 use crate::light::Emitter;
-use crate::math::{Homogeneous, Number, Plane, Real, Scalar, Vector};
+use crate::math::{Affine, Homogeneous, Number, Plane, Real, Scalar, Vector};
 use crate::raster::Run;
-use crate::shape::Kind;
+use crate::shape::{Instance, Kind};
 
 /// A picture has at most this many rows of tiles.
 pub const TILE_ROWS: usize = 40;
@@ -25,7 +25,7 @@ impl Silhouette {
 
     /// That of an object's box.
     pub fn of<N: Number>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Self {
-        Hull::around(object).map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
+        Hull::seen(object, frame).map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
     }
 
     /// Takes in the tiles along an edge, with `spare` steps to its left and above it, and half as
@@ -33,13 +33,13 @@ impl Silhouette {
     fn add_edge(&mut self, a: [i32; 2], b: [i32; 2], spare: [i32; 2]) {
         let ([left, top], [right, bottom]) = if a[1] < b[1] { (a, b) } else { (b, a) };
         let (before, after) = (spare, spare.map(|spare| spare / 2 + ROUNDING));
-        // An end that was too far away has been moved, so only the edge's bounds are right.
-        let is_true = a.iter().chain(&b).all(|at| at.abs() < FAR) && top < bottom;
-        let slope = is_true.then(|| ((right - left) << 15) / (bottom - top));
         let floor = |steps: i32| steps.div_euclid(TILE);
-        for row in
-            floor(top - before[1]).max(0)..(floor(bottom + after[1]) + 1).min(TILE_ROWS as i32)
-        {
+        let (first_row, last_row) = (floor(top - before[1]), floor(bottom + after[1]));
+        // An end that was too far away has been moved, so only the edge's bounds are right.
+        let is_true = || [left, top, right, bottom].iter().all(|at| at.abs() < FAR);
+        let slope = (first_row < last_row && top < bottom && is_true())
+            .then(|| ((right - left) << 15) / (bottom - top));
+        for row in first_row.max(0)..(last_row + 1).min(TILE_ROWS as i32) {
             let [first, last] = slope.map_or([left, right], |slope| {
                 let at = |y: i32| left + (((y.max(top).min(bottom) - top) * slope) >> 15);
                 [at(row * TILE - after[1]), at((row + 1) * TILE + before[1])]
@@ -50,10 +50,9 @@ impl Silhouette {
     }
 }
 
-/// All that a box passes through on its way from one place to another. Bits 0 to 2 of an index
-/// choose a corner, and bit 3 a place.
-#[derive(Clone, Copy)]
-pub struct Hull<R>([Vector<R>; 16]);
+/// A box, or all that it passes through on its way from one place to another. Bits 0 to 2 of an
+/// index choose a corner, and bit 3 a place.
+pub struct Hull<R>(heapless::Vec<Vector<R>, 16>);
 
 impl<N: Number> Placed<'_, N> {
     /// The axes of its cube that its faces lie across, if it is a flat shape or a box that is seen
@@ -74,72 +73,113 @@ impl<N: Number> Placed<'_, N> {
     }
 }
 
-impl<R: Real> Hull<R> {
-    /// An object's box, unless it is endless.
-    pub fn around<N: Number<Real = R>>(object: &Placed<'_, N>) -> Option<Self> {
-        let instance = &object.instance;
-        let extent =
-            instance.half.map(|half| half + instance.slack).cast::<R>() * instance.per_unit;
-        let corner = |index: usize| {
-            instance.to_world.point(&Vector::new(0, 1, 2).map(|axis| {
-                if index >> axis & 1 == 0 {
-                    extent[axis]
-                } else {
-                    -extent[axis]
-                }
-            }))
-        };
-        let corners: [_; 8] = core::array::from_fn(corner);
-        (instance.kind != Kind::Plane)
-            .then(|| Self(core::array::from_fn(|index| corners[index % 8])))
+/// How far along its way each corner of a box starts to matter, and then how far each stops.
+struct Passage<R>([R; 16]);
+
+impl<R: Real> Passage<R> {
+    fn up_to(length: R) -> Self {
+        Self(core::array::from_fn(
+            |at| if at < 8 { R::ZERO } else { length },
+        ))
     }
 
-    /// The box, drawn out away from a light until it has passed all that it may shade, unless that
+    fn length(&self) -> R {
+        self.0[8..].iter().fold(R::ZERO, |most, end| most.max(*end))
+    }
+
+    /// That through one of an object's slabs, unless a corner never leaves it behind.
+    fn through<N: Number<Real = R>>(
+        instance: &Instance<N>,
+        axis: usize,
+        corners: &[Vector<R>],
+        ways: &[Vector<R>; 8],
+    ) -> Option<Self> {
+        let mut side = Plane::through(&instance.to_world.origin, instance.normals[axis].cast());
+        if side.normal.dot(ways[0]).is_negative() {
+            side = side.flipped();
+        }
+        let half = (instance.half[axis] + instance.slack).cast::<R>();
+        let mut passage = Self([R::ZERO; 16]);
+        for (at, (corner, way)) in corners.iter().zip(ways).enumerate() {
+            let (height, rate) = (side.at(corner), side.normal.dot(*way));
+            if !rate.is_positive() {
+                return None;
+            }
+            (passage.0[at], passage.0[8 + at]) = ((-half - height) / rate, (half - height) / rate);
+        }
+        // Only cuts that miss the box leave a hull with the same edges.
+        let is_ahead = passage.0[..8].iter().all(|start| start.is_positive());
+        Some(if is_ahead {
+            passage
+        } else {
+            Self::up_to(passage.length())
+        })
+    }
+}
+
+impl<R: Real> Hull<R> {
+    /// An object's box, unless it is endless. A ball's is turned to face `eye`.
+    fn around<N: Number<Real = R>>(object: &Placed<'_, N>, eye: &Homogeneous<R>) -> Option<Self> {
+        let instance = &object.instance;
+        let Affine { mut axes, origin } = instance.to_world;
+        let mut extent =
+            instance.half.map(|half| half + instance.slack).cast::<R>() * instance.per_unit;
+        let (ahead, distance) = eye.seen_from(&origin).normalized();
+        if instance.kind == Kind::Plane {
+            return None;
+        } else if instance.kind == Kind::Sphere && distance.is_positive() {
+            let across = ahead.perpendicular();
+            axes = [across, R::cross(&ahead, &across), ahead];
+            extent = Vector::splat((instance.bounds.radius + instance.slack).cast());
+        }
+        let mut corners = heapless::Vec::from_array([origin]);
+        for (axis, extent) in axes.iter().zip(extent.to_array()) {
+            for index in 0..corners.len() {
+                let middle = corners[index];
+                corners[index] = middle.add_scaled(axis, extent);
+                corners.push(middle.add_scaled(axis, -extent)).ok()?;
+            }
+        }
+        Some(Self(corners))
+    }
+
+    /// An object's box for the frame's own eye.
+    pub fn seen<N: Number<Real = R>>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Option<Self> {
+        Self::around(object, &frame.setting.camera.view.eye)
+    }
+
+    /// An object's box, drawn out away from a light through all that it may shade, unless that
     /// never ends.
-    pub fn with_shadow<N: Number<Real = R>>(
-        mut self,
-        frame: &Frame<'_, N>,
+    pub fn of_shadow<N: Number<Real = R>>(
         object: &Placed<'_, N>,
+        frame: &Frame<'_, N>,
         index: usize,
         light: &Emitter<N>,
     ) -> Option<Self> {
-        let ways: [_; 8] = core::array::from_fn(|corner| -light.place.seen_from(&self.0[corner]));
-        let mut length = R::ZERO;
+        let Self(corners) = Self::around(object, &light.place)?;
+        let ways: [_; 8] = core::array::from_fn(|at| -light.place.seen_from(&corners[at]));
+        let mut passage: Option<Passage<R>> = None;
         for receiver in frame.objects.iter().filter(|receiver| {
             receiver.index != object.index && receiver.blockers_of(index).has(object.index)
         }) {
             let instance = &receiver.instance;
-            if instance.kind != Kind::Plane
-                && !object
-                    .instance
-                    .may_meet(&light.beam(instance.bounds.center, instance.bounds.radius))
-            {
+            let beam = || light.beam(instance.bounds.center, instance.bounds.radius);
+            if instance.kind != Kind::Plane && !object.instance.may_meet(&beam()) {
                 continue;
             }
             // It has passed the receiver once all its corners are beyond one of the slabs.
-            let passes = |axis: usize| {
-                let mut side =
-                    Plane::through(&instance.to_world.origin, instance.normals[axis].cast());
-                if side.normal.dot(ways[0]).is_negative() {
-                    side = side.flipped();
-                }
-                let half = (instance.half[axis] + instance.slack).cast::<R>();
-                self.0
-                    .iter()
-                    .zip(&ways)
-                    .try_fold(R::ZERO, |length, (corner, way)| {
-                        let rate = side.normal.dot(*way);
-                        rate.is_positive()
-                            .then(|| length.max((half - side.at(corner)) / rate))
-                    })
-            };
             let first_axis = if instance.kind == Kind::Plane { 2 } else { 0 };
-            length = length.max((first_axis..3).filter_map(passes).reduce(Scalar::min)?);
+            let own = (first_axis..3)
+                .filter_map(|axis| Passage::through(instance, axis, &corners, &ways))
+                .reduce(|a, b| if a.length() < b.length() { a } else { b })?;
+            passage = Some(match passage {
+                Some(other) => Passage::up_to(own.length().max(other.length())),
+                None => own,
+            });
         }
-        for (end, way) in self.0[8..].iter_mut().zip(&ways) {
-            *end = end.add_scaled(way, length);
-        }
-        Some(self)
+        let ends = passage.iter().flat_map(|Passage(ends)| ends).enumerate();
+        let point = |(at, end): (usize, &R)| corners[at % 8].add_scaled(&ways[at % 8], *end);
+        Some(Self(ends.map(point).collect()))
     }
 
     /// Its image in the face of a mirror that the eye sees across `axis`, unless all of it is
@@ -160,44 +200,39 @@ impl<R: Real> Hull<R> {
             return None;
         }
         let shows = self.0.iter().any(|point| plane.at(point).is_positive());
-        shows.then(|| {
-            Self(
-                self.0
-                    .map(|point| point.add_scaled(&plane.normal, -plane.at(&point).times(2))),
-            )
-        })
+        let image = |point: &Vector<R>| point.add_scaled(&plane.normal, -plane.at(point).times(2));
+        shows.then(|| Self(self.0.iter().map(image).collect()))
     }
 
     /// The tiles whose pixels can depend on it. A convex solid's outline is made of its edges.
     pub fn silhouette<N: Number<Real = R>>(&self, frame: &Frame<'_, N>) -> Silhouette {
         let (setting, middle, size) = (frame.setting, frame.middle(), frame.tile());
-        let rows = &setting.camera.view.rows;
+        let [x, y, w, _] = &setting.camera.view.rows;
         let tile = [size.width, size.height].map(|pixels| (pixels * setting.image.samples) as i32);
-        let (scale, shift) = (
-            tile.map(|tile| R::whole(TILE) / R::whole(tile)),
-            middle.map(R::whole),
-        );
+        let rows = [(x, 0), (y, 1)].map(|(row, axis)| {
+            let from_corner = row.add_scaled(w, R::whole(middle[axis]));
+            from_corner.scale(R::whole(TILE) / R::whole(tile[axis]))
+        });
         let (mut places, mut behind) = ([[0; 2]; 16], 0);
         for (place, point) in places.iter_mut().zip(&self.0) {
-            let w = rows[2].at(point);
+            let w = w.at(point);
             behind += usize::from(!w.is_positive());
-            for (axis, place) in place.iter_mut().enumerate() {
-                let steps = (rows[axis].at(point) / w + shift[axis]) * scale[axis];
-                *place = steps.to_steps(0).clamp(-FAR, FAR);
+            for (place, row) in place.iter_mut().zip(&rows) {
+                *place = (row.at(point) / w).to_steps(0).clamp(-FAR, FAR);
             }
         }
         let mut silhouette = Silhouette([Run::NONE; TILE_ROWS]);
-        match behind {
-            0 => {}
-            16 => return silhouette,
-            _ => return Silhouette::EVERYWHERE,
+        if behind == self.0.len() {
+            return silhouette;
+        } else if behind > 0 {
+            return Silhouette::EVERYWHERE;
         }
         // A tile depends on the first column and row of the next, and an outline on one more.
         let halves = 3 + 2 * i32::from(setting.outline.is_some());
         let spare = tile.map(|tile| halves * TILE / (2 * tile) + ROUNDING);
-        for from in 0..16 {
-            for bit in [1, 2, 4, 8].into_iter().filter(|bit| from & bit == 0) {
-                silhouette.add_edge(places[from], places[from | bit], spare);
+        for (to, end) in places.iter().enumerate().take(self.0.len()) {
+            for bit in [1, 2, 4, 8].into_iter().filter(|bit| to & bit != 0) {
+                silhouette.add_edge(places[to & !bit], *end, spare);
             }
         }
         silhouette
