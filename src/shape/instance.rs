@@ -364,11 +364,15 @@ impl<N: Number> Instance<N> {
         if self.kind == Kind::Sphere {
             return self.bounds.radius.cast();
         }
-        let mut reach = N::Real::ZERO;
-        for (axis, own) in self.to_world.axes.iter().enumerate() {
-            reach =
-                reach + own.dot(*direction).abs() * self.half[axis].cast() * self.per_unit[axis];
-        }
+        let half = self.half.cast::<N::Real>();
+        let reach = match self.is_upright {
+            true => half.dot(direction.map(Scalar::abs)),
+            false => {
+                let [x, y, z] = &self.to_world.axes;
+                let along = Vector::new(x, y, z).map(|axis| axis.dot(*direction).abs());
+                along.dot(half * self.per_unit)
+            }
+        };
         reach.min(self.bounds.radius.cast())
     }
 
