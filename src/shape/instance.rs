@@ -96,7 +96,7 @@ impl<N: Number> Instance<N> {
 
     /// Places a shape whose cube is in working space. `offset` is how far the object lies from the
     /// scene's own origin, since the user's numbers were rounded to that size.
-    #[inline(always)]
+    #[inline(never)]
     pub fn prepare(&mut self, fit: &Fit<'_, N>, offset: N::Real) -> Result<(), Fault> {
         let (zero, one) = (N::Real::ZERO, N::Real::ONE);
         let spacing = fit.cube.layers(2).1.abs();
