@@ -79,6 +79,7 @@ mod frame;
 mod graphics;
 mod integrator;
 mod light;
+mod linking;
 mod material;
 pub mod math;
 mod motion;

@@ -20,6 +20,7 @@ use top_level::TopLevel;
 use crate::bvh::Node;
 use crate::camera::CameraModel;
 use crate::light::Emitter;
+use crate::linking::Renderer;
 use crate::material::Optics;
 use crate::math::{Color, Native, Number, Rgb, Scalar, Space, Vector};
 use crate::scene::{Image, Tone};
@@ -52,6 +53,7 @@ pub(crate) struct Setting<'a, N: Number> {
     pub flats: Set,
     pub balls: Set,
     pub optics: Option<&'static Optics<N>>,
+    pub shortcuts: <N as Renderer>::Shortcuts,
     pub top_level: TopLevel<N>,
     pub tone: Option<Tone<N>>,
     pub background: Backdrop<'a, N>,
@@ -77,6 +79,7 @@ impl<N: Number> Setting<'_, N> {
         flats: Set::NONE,
         balls: Set::NONE,
         optics: None,
+        shortcuts: N::NO_SHORTCUTS,
         top_level: TopLevel::EMPTY,
         tone: None,
         background: Backdrop::BLACK,

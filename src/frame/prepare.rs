@@ -6,6 +6,7 @@ use crate::bvh::Node;
 use crate::camera::Film;
 use crate::error::{Fault, SceneError};
 use crate::light::{Emitter, Light, Whence};
+use crate::linking::Renderer;
 use crate::material::Optics;
 use crate::math::{Affine, Number, Real, Scalar, Space, Vector};
 use crate::scene::{Object, Scene};
@@ -50,6 +51,7 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
     #[inline(never)]
     fn relate(&mut self, reach: i32) {
         self.setting.top_level.list(self.objects, self.nodes, reach);
+        N::add_pairs(&mut self.setting.shortcuts);
         blockers::find(self.objects, self.lights);
         blockers::find_beyond(self.objects, &self.nodes[..self.objects.len()]);
     }
@@ -100,6 +102,7 @@ impl<'a, N: Number> Slots<'_, 'a, N> {
         );
         (setting.seam, setting.is_busy, setting.optics) = (Scalar::ZERO, false, None);
         (setting.flats, setting.balls) = (Set::NONE, Set::NONE);
+        setting.shortcuts = N::NO_SHORTCUTS;
         let mut mappings = (1..).zip(self.mappings.iter_mut());
         for (index, (object, slot)) in objects.iter().zip(self.objects.iter_mut()).enumerate() {
             slot.index = index as u32;
@@ -223,6 +226,9 @@ fn place<'a, N: Number>(
         };
         mapping.prepare(paint, &spaces)?;
         slot.mapping = number;
+        if let Some(add) = mapping.cutter {
+            add(&mut setting.shortcuts);
+        }
     }
 
     let mut size = N::Real::ZERO;
@@ -244,7 +250,11 @@ fn place<'a, N: Number>(
         None => fit.primitive.may_contain(instance, Vector::ZERO),
         Some((_, parallel)) => (parallel.cuts)(film, space, instance),
     };
-    setting.optics = Optics::either(setting.optics, fit.optics.or(object.material.optics));
+    (fit.add_shortcuts)(&mut setting.shortcuts);
+    if let Some(optics) = fit.optics.or(object.material.optics) {
+        setting.optics = Optics::either(setting.optics, Some(optics));
+        (optics.add_shortcuts)(&mut setting.shortcuts);
+    }
     setting.seam = setting.seam.max(instance.seam);
     setting.is_busy |= slot.index >= 6
         || matches!(

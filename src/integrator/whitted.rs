@@ -8,6 +8,7 @@ use heapless::Vec;
 
 use super::{Shadows, Surface, Trail};
 use crate::frame::{Departure, Frame, Set};
+use crate::linking::Renderer;
 use crate::material::{Fresnel, Integrator, Optics, fresnel};
 use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector, rarely};
 use crate::ray::Query;
@@ -27,11 +28,13 @@ impl<N: Number> Optics<N> {
         rank: 0,
         follow: follow_mirrors,
         fresnel: None,
+        add_shortcuts: N::add_mirrors,
     };
     pub const GLASS: &'static Self = &Self {
         rank: 1,
         follow: follow_glass,
         fresnel: None,
+        add_shortcuts: N::add_mirrors,
     };
     pub const FRESNEL: &'static Self = &Self {
         rank: 2,

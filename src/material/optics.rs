@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use crate::linking::AddShortcuts;
 use crate::math::Number;
 
 /// A forward declaration. The integrator comes later, and says there what this type is.
@@ -21,6 +22,7 @@ pub(crate) struct Optics<N: Number> {
     pub rank: u8,
     pub follow: <N as Integrator>::Follow,
     pub fresnel: Option<Fresnel<N>>,
+    pub add_shortcuts: AddShortcuts<N>,
 }
 
 impl<N: Number> Optics<N> {

@@ -184,12 +184,6 @@ impl<R: Real> Plane<R> {
         }
     }
 
-    /// The octave of the largest of its four numbers.
-    #[inline(always)]
-    pub fn octave(&self) -> i32 {
-        self.normal.max_abs().octave().max(self.offset.octave())
-    }
-
     /// The same function, of the coordinates that `map` starts from.
     #[inline(never)]
     pub fn before(&self, map: &Affine<R>) -> Self {

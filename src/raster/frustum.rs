@@ -1,8 +1,9 @@
 //! The part of space that a window shows, for culling boxes.
 
-use super::{View, Window};
+use super::polygon::GUARD;
+use super::{Projection, View, Window};
 use crate::bvh::{Bounds, Steps};
-use crate::math::{Plane, Real};
+use crate::math::{Real, mul_q15};
 
 /// A plane in whole numbers, rounded so that nothing on its inner side is lost.
 #[derive(Clone, Copy)]
@@ -23,20 +24,25 @@ impl Frustum {
     /// `view` is of the space in which the grid's 2¹⁵ steps are 2^`octaves`.
     #[inline(never)]
     pub fn new<R: Real>(view: &View<R>, window: &Window, octaves: i32) -> Self {
-        let [x, y, w, depth] = &view.rows;
+        Self::of(&Projection::scaled(view, window, R::ZERO, octaves), window)
+    }
+
+    #[inline(never)]
+    pub fn of(projection: &Projection, window: &Window) -> Self {
+        let [x, y, w, (normal, offset)] = &projection.rows;
         // Half a sample beyond the outermost ones.
-        let beyond = |row: &Plane<R>, at: i32| row.add_scaled(w, R::from_q15((1 - 2 * at) << 14));
-        let wall = |plane: &Plane<R>| Wall::new(plane, octaves);
+        let beyond = |(normal, offset): &(Steps, i32), at: i32, sign: i32| {
+            let at = (2 * at - 1) << (14 - GUARD);
+            let less = |own: i32, w: i32| sign * (own - mul_q15(w, at));
+            Wall::new(normal.zip(w.0, less), less(*offset, w.1))
+        };
         // Windows are wide and low, so the first two reject the most.
         let walls = [
-            wall(&beyond(y, window.top)),
-            wall(&beyond(y, window.bottom).flipped()),
-            wall(&beyond(x, window.left)),
-            wall(&beyond(x, window.right).flipped()),
-            wall(&Plane {
-                offset: depth.offset - view.depths[0],
-                ..*depth
-            }),
+            beyond(y, window.top, 1),
+            beyond(y, window.bottom, -1),
+            beyond(x, window.left, 1),
+            beyond(x, window.right, -1),
+            Wall::new(*normal, offset - projection.depths[0]),
         ];
         Self { walls, len: 5 }
     }
@@ -85,21 +91,22 @@ impl Wall {
         x + y + z
     }
 
+    /// From a row of a [`Projection`].
     #[inline(never)]
-    fn new<R: Real>(plane: &Plane<R>, octaves: i32) -> Self {
+    fn new(normal: Steps, offset: i32) -> Self {
         // Twelve bits keep the sum of six products in range.
-        let places = 11 - plane.normal.max_abs().octave().max(-100);
-        let normal = plane
-            .normal
-            .map(|c| c.to_steps(places).clamp(-1 << 12, 1 << 12));
+        let shift = (normal.x.abs() | normal.y.abs() | normal.z.abs() | 1 << 11).ilog2() - 11;
+        let normal = normal.map(|c| c >> shift);
+        // The row's own rounding errors are a few of its units.
+        let offset = offset + 16;
+        let offset = match shift.checked_sub(14) {
+            Some(shift) => offset >> shift,
+            None => offset.clamp(-3 << (14 + shift), 3 << (14 + shift)) << (14 - shift),
+        };
         Self {
             normal,
             size: normal.map(i32::abs),
-            offset: plane
-                .offset
-                .to_steps(places + 15 - octaves)
-                .clamp(-3 << 28, 3 << 28)
-                + (4 << 15),
+            offset: offset.clamp(-3 << 28, 3 << 28) + (4 << 15),
         }
     }
 }

@@ -30,8 +30,8 @@ type Clip = [i32; 4];
 
 /// A view in whole numbers, for points on a shape's grid.
 pub struct Projection {
-    rows: [(Steps, i32); 4],
-    depths: [i32; 2],
+    pub(super) rows: [(Steps, i32); 4],
+    pub(super) depths: [i32; 2],
     /// Depths up to this are flush with the near plane.
     flush: i32,
     /// A place is beyond the window's side if it is at most the first of these or above the second.
@@ -89,29 +89,37 @@ fn ceiling(place: i32) -> i32 {
 
 impl Projection {
     /// `view` is of the shape's own space. Polygons that are nowhere deeper than `flush` are left out.
-    #[inline(never)]
+    #[inline(always)]
     pub fn new<R: Real>(view: &View<R>, window: &Window, flush: R) -> Self {
+        Self::scaled(view, window, flush, 0)
+    }
+
+    /// The same for a view of the space in which the grid's 2¹⁵ steps are 2^`octaves`.
+    #[inline(never)]
+    pub(super) fn scaled<R: Real>(view: &View<R>, window: &Window, flush: R, octaves: i32) -> Self {
+        let octave =
+            |row: &Plane<R>| (row.normal.max_abs().octave() + octaves).max(row.offset.octave());
         let [x, y, w, depth] = &view.rows;
         // Each number gets at most 27 bits, so that sums and differences of rows stay in range.
-        let places = 26
-            - (x.octave().max(y.octave()) - GUARD)
-                .max(w.octave())
-                .max(-90);
+        let places = 26 - (octave(x).max(octave(y)) - GUARD).max(octave(w)).max(-90);
         #[inline(never)]
-        fn whole<R: Real>(row: &Plane<R>, places: i32) -> (Steps, i32) {
-            let steps = |c: R| c.to_steps(places).clamp(-1 << 28, 1 << 28);
+        fn whole<R: Real>(row: &Plane<R>, places: i32, octaves: i32) -> (Steps, i32) {
+            let steps = |c: R, places| c.to_steps(places).clamp(-1 << 28, 1 << 28);
             // Halved, so that a corner of the cube stays in range.
-            (row.normal.map(|c| steps(c) >> 1), steps(row.offset))
+            (
+                row.normal.map(|c| steps(c, places + octaves) >> 1),
+                steps(row.offset, places),
+            )
         }
         let depths = view
             .depths
             .map(|at| at.to_steps(0).clamp(-1 << 29, 1 << 30));
         Self {
             rows: [
-                whole(x, places - GUARD),
-                whole(y, places - GUARD),
-                whole(w, places),
-                whole(depth, 0),
+                whole(x, places - GUARD, octaves),
+                whole(y, places - GUARD, octaves),
+                whole(w, places, octaves),
+                whole(depth, 0, octaves),
             ],
             depths,
             flush: flush.to_steps(0).clamp(depths[0], 1 << 30),

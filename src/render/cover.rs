@@ -188,9 +188,11 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
             if face.depths[0] > old.depths[1] {
                 continue;
             } else if face.depths[1] >= old.depths[0] {
+                let Some(nearer) = self.page.frame.setting.shortcuts.nearer else {
+                    continue;
+                };
                 let (nearer, next) =
-                    self.test
-                        .nearer(face, old, window, row, piece.moved(window.left));
+                    nearer(self.test, face, old, window, row, piece.moved(window.left));
                 x = next - window.left;
                 if nearer.is_empty() {
                     continue;

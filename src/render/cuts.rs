@@ -12,85 +12,98 @@ use crate::raster::{Coverage, Sides, Target, View, Window};
 use crate::shape::Kind;
 use crate::texture::{CheckerLines, Mapping};
 
-/// Cuts the faces that have a chequer or a mirror.
-#[inline(always)]
+/// Cuts the face in view, which has this plane and this id.
+pub type Cut<N> = fn(
+    &FaceView<'_, '_, N>,
+    &Plane<<N as Number>::Real>,
+    usize,
+    &mut Visibility<'_>,
+) -> Result<(), Full>;
+
+/// Cuts the large, flat faces that have a chequer or a mirror.
 pub fn cut_faces<N: Number>(
     page: &Page<'_, '_, N>,
     visibility: &mut Visibility<'_>,
 ) -> Result<(), Full> {
-    let frame = page.frame;
-    if frame.mappings.is_empty() && frame.setting.image.bounces == 0 {
-        return Ok(());
-    }
+    let (frame, shortcuts) = (page.frame, &page.frame.setting.shortcuts);
     for id in 2..visibility.faces.len() {
-        let face = &visibility.faces[id];
-        if let Some(object) = frame.objects.get(face.object as usize)
+        if let Some(face) = visibility.faces.get(id)
+            && let Some(object) = frame.objects.get(face.object as usize)
             && (object.scatters || object.mapping != 0)
             && object.instance.kind > Kind::Ellipsoid
             && face.shows()
             && !face.is_small
         {
-            cut(FaceView::new(page, object), id, visibility)?;
+            let mut view = FaceView::new(page, object);
+            view.whole.needs_points = false;
+            view.turn_to(face, None);
+            if let Some(plane) = view.is_flat().then(|| view.plane()).flatten() {
+                for cut in [shortcuts.cut_mirror, shortcuts.cut_checker]
+                    .iter()
+                    .flatten()
+                {
+                    cut(&view, &plane, id, visibility)?;
+                }
+            }
         }
     }
     Ok(())
 }
 
-#[inline(never)]
-fn cut<N: Number>(
-    mut view: FaceView<'_, '_, N>,
+/// Marks where a mirror shows objects, and where only the background.
+pub fn cut_mirror<N: Number>(
+    view: &FaceView<'_, '_, N>,
+    plane: &Plane<N::Real>,
     id: usize,
     visibility: &mut Visibility<'_>,
 ) -> Result<(), Full> {
-    let (frame, mut face) = (view.page.frame, visibility.faces[id]);
-    view.whole.needs_points = false;
-    view.turn_to(&face, None);
-    let Some(plane) = view.is_flat().then(|| view.plane()).flatten() else {
-        return Ok(());
-    };
-    let bsdf = view.bsdf();
-    if bsdf.scatters
-        && bsdf.transmit.is_zero()
-        && frame.setting.image.bounces > 0
-        && !view.object.may_return(face.side())
+    let (bsdf, face) = (view.bsdf(), &mut visibility.faces[id]);
+    if !bsdf.scatters
+        || !bsdf.transmit.is_zero()
+        || view.page.frame.setting.image.bounces == 0
+        || view.object.may_return(face.side())
     {
-        face.marks |= Face::MIRRORS_SKY;
-        visibility.faces[id] = face;
-        let mut image = Image {
-            mask: Mask::new(&visibility.window),
-            window: visibility.window_of(&face),
-        };
-        image.draw(&view, &plane);
-        visibility.mark(&face, &image.mask, Face::MIRRORS_OBJECTS)?;
-        face = visibility.faces[id];
+        return Ok(());
     }
-    if let Some(
+    face.marks |= Face::MIRRORS_SKY;
+    let face = *face;
+    let mut image = Image {
+        mask: Mask::new(&visibility.window),
+        window: visibility.window_of(&face),
+    };
+    image.draw(view, plane);
+    visibility.mark(&face, &image.mask, Face::MIRRORS_OBJECTS)
+}
+
+/// Marks the odd cells of a chequer.
+pub fn cut_checker<N: Number>(
+    view: &FaceView<'_, '_, N>,
+    plane: &Plane<N::Real>,
+    id: usize,
+    visibility: &mut Visibility<'_>,
+) -> Result<(), Full> {
+    let Some(
         mapping @ Mapping {
-            cells: Some(cells),
             beneath: Some(beneath),
             ..
         },
-    ) = frame.mapping(view.object)
-    {
-        let depth = beneath
-            .cast::<N::Real>()
-            .halved(if N::FIXED_POINT { 3 } else { 0 })
-            + view.object.instance.seam.times(2);
-        let lines = CheckerLines::new(
-            mapping,
-            &view.page.camera.points_on(&plane),
-            &view.side.normal(plane.normal).scale(-depth),
-        );
-        let top = visibility.window.top;
-        visibility.cut(&face, u16::MAX, Face::ODD, &|row, run, found| {
-            cells(&lines, top + row as i32, run, &mut |run, is_odd| {
-                if is_odd {
-                    found(run);
-                }
-            });
-        })?;
-    }
-    Ok(())
+    ) = view.page.frame.mapping(view.object)
+    else {
+        return Ok(());
+    };
+    let depth = beneath
+        .cast::<N::Real>()
+        .halved(if N::FIXED_POINT { 3 } else { 0 })
+        + view.object.instance.seam.times(2);
+    let lines = CheckerLines::new(
+        mapping,
+        &view.page.camera.points_on(plane),
+        &view.side.normal(plane.normal).scale(-depth),
+    );
+    let (face, top) = (visibility.faces[id], visibility.window.top);
+    visibility.cut(&face, u16::MAX, Face::ODD, &|row, run, found| {
+        lines.odd_runs(top + row as i32, run, found)
+    })
 }
 
 /// The samples of a flat mirror that show an object.

@@ -38,6 +38,10 @@ pub struct DepthTest<'p, 'f, N: Number> {
     old: (u8, Known<N::Real>),
 }
 
+/// [`DepthTest::nearer`].
+pub type Nearer<N> =
+    fn(&mut DepthTest<'_, '_, N>, &mut Face, &mut Face, &Window, usize, Run) -> (Run, i32);
+
 const NEW: u32 = 1 << 4;
 
 impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
@@ -59,7 +63,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
     }
 
     /// The first columns of a run at which the new face shows, and the column from which to go on.
-    #[inline(never)]
+    #[inline(always)]
     pub fn nearer(
         &mut self,
         new: &mut Face,

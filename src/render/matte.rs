@@ -42,24 +42,21 @@ impl<N: Number> Matte<'_, '_, '_, N> {
         (view.page.frame).develop::<true>(view.bsdf().emit + self.scattered_evenly(), &mut 0)
     }
 
-    /// Like [`Shader::row`], for a face that is known to be smooth or painted, or not.
+    /// Like [`Shader::row`], for a face that is known to be `PAINTED`, or else to be smooth.
     #[inline(never)]
-    fn shade<const SMOOTH: bool, const PAINTED: bool>(
-        &self,
-        x: i32,
-        y: i32,
-        colors: &mut [Linear],
-    ) -> Clue {
+    fn shade<const PAINTED: bool>(&self, x: i32, y: i32, colors: &mut [Linear]) -> Clue {
         let (view, mut key) = (&self.0.view, 0);
         let (frame, whole, emit) = (view.page.frame, &view.whole, view.bsdf().emit);
-        let mut normals =
-            (whole.normals.as_ref().filter(|_| SMOOTH)).map(|normals| normals.along_row(x, y));
+        let mut normals = whole
+            .normals
+            .as_ref()
+            .map(|normals| normals.along_row(x, y));
         let mut paint = (whole.paint.as_ref().filter(|_| PAINTED))
             .map(|(weights, paint)| (weights.along_row(x, y), paint));
-        if normals.is_some() != SMOOTH || paint.is_some() != PAINTED {
+        if paint.is_some() != PAINTED || !(PAINTED || normals.is_some()) {
             return Clue::MISSED;
         }
-        let even = if SMOOTH {
+        let even = if normals.is_some() {
             Rgb::BLACK
         } else {
             self.scattered_evenly()
@@ -87,11 +84,9 @@ impl<N: Number> Shader for Matte<'_, '_, '_, N> {
     }
 
     fn row(&self, x: i32, y: i32, colors: &mut [Linear]) -> Clue {
-        let whole = &self.0.view.whole;
-        match (whole.normals.is_some(), whole.paint.is_some()) {
-            (true, true) => self.shade::<true, true>(x, y, colors),
-            (true, false) => self.shade::<true, false>(x, y, colors),
-            (false, _) => self.shade::<false, true>(x, y, colors),
+        match self.0.view.whole.paint {
+            Some(_) => self.shade::<true>(x, y, colors),
+            None => self.shade::<false>(x, y, colors),
         }
     }
 }

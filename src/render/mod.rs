@@ -36,6 +36,7 @@ mod reach;
 mod sampler;
 mod shade;
 mod shadow;
+mod shortcuts;
 mod sky;
 mod visibility;
 

@@ -8,7 +8,7 @@ use super::outline::Outliner;
 use super::pages::{Pages, fits_a_page};
 use super::painter::Painter;
 use super::visibility::{COLUMNS, Face, Full, Row, Visibility};
-use super::{cover, cuts, shade, shadow};
+use super::{cover, shade};
 use crate::camera::CameraModel;
 use crate::frame::Frame;
 use crate::math::{Number, apart};
@@ -257,8 +257,13 @@ impl<N: Number> Page<'_, '_, N> {
             draw(self, &mut visibility);
         }
         visibility.bound_faces(wanted.height());
-        cuts::cut_faces(self, &mut visibility)?;
-        shadow::find_shadows(self, &mut visibility)?;
+        let shortcuts = &self.frame.setting.shortcuts;
+        for stage in [shortcuts.cut_faces, shortcuts.find_shadows]
+            .iter()
+            .flatten()
+        {
+            stage(self, &mut visibility)?;
+        }
         shade::shade(
             self,
             &mut visibility,

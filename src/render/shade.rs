@@ -1,7 +1,7 @@
 //! The shade stage: the cheapest way to the colours of each face.
 
 use super::face::FaceView;
-use super::lighting::{Lighting, PlainFlat, PlainSphere};
+use super::lighting::Lighting;
 use super::matte::Matte;
 use super::painter::Painter;
 use super::pipeline::{Page, Quality};
@@ -147,14 +147,16 @@ impl Canvas<'_, '_, '_> {
         let (faces, Run { start, end }) = (&faces[..], painter.wanted);
         let (first, width) = ((start - window.left) as u32, (end - window.left) as u32);
         for (y, row) in (window.top..).zip(rows.iter()) {
-            let mut x = first;
-            while x < width {
-                let (id, end) = row.at(x);
-                if let Some(color) = faces.get(usize::from(id)).and_then(Face::color) {
-                    painter.fill(window.left + x as i32, y, end.min(width) - x, color);
+            row.for_each_span(|start, end, id| {
+                let (start, end) = (start.max(first), end.min(width));
+                if let Some(color) = faces
+                    .get(usize::from(id))
+                    .and_then(Face::color)
+                    .filter(|_| start < end)
+                {
+                    painter.fill(window.left + start as i32, y, end - start, color);
                 }
-                x = end;
-            }
+            });
         }
     }
 }
@@ -335,26 +337,30 @@ impl<N: Number> Lighting<'_, '_, N> {
     /// Paints a piece with the leanest shader that will do.
     #[inline(never)]
     fn paint(&self, id: u8, plan: &Plan, is_matte: bool, canvas: &mut Canvas<'_, '_, '_>) {
-        let shader: &dyn Shader = match self.view.whole.form {
-            _ if is_matte => &Matte(self),
-            Form::Flat(_) if plan.is_plain => &PlainFlat(self),
-            Form::Sphere(_) if plan.is_plain => &PlainSphere(self),
-            _ => self,
+        let mut paint = |shader: &dyn Shader| {
+            let Some(piece) = canvas.visibility.faces.get_mut(usize::from(id)) else {
+                return;
+            };
+            if plan.change == Change::None {
+                let mut sample = Sample::BLANK;
+                shader.sample(&Place::covered(0, 0), &mut sample);
+                return piece.set_color(sample.color);
+            }
+            // A modest face has fewer samples than its blocks would.
+            let tolerance = plan
+                .tolerance
+                .as_ref()
+                .filter(|_| piece.marks & Face::MODEST == 0);
+            canvas.paint(id, shader, tolerance);
         };
-        let Some(piece) = canvas.visibility.faces.get_mut(usize::from(id)) else {
-            return;
+        let shortcuts = &self.view.page.frame.setting.shortcuts;
+        let lend = match self.view.whole.form {
+            _ if is_matte => shortcuts.matte,
+            Form::Flat(_) if plan.is_plain => shortcuts.flat,
+            Form::Sphere(_) if plan.is_plain => shortcuts.sphere,
+            _ => None,
         };
-        if plan.change == Change::None {
-            let mut sample = Sample::BLANK;
-            shader.sample(&Place::covered(0, 0), &mut sample);
-            return piece.set_color(sample.color);
-        }
-        // A modest face has fewer samples than its blocks would.
-        let tolerance = plan
-            .tolerance
-            .as_ref()
-            .filter(|_| piece.marks & Face::MODEST == 0);
-        canvas.paint(id, shader, tolerance);
+        lend.unwrap_or(|lighting, paint| paint(lighting))(self, &mut paint);
     }
 
     #[inline(never)]
@@ -363,7 +369,7 @@ impl<N: Number> Lighting<'_, '_, N> {
         let (setting, is_flat) = (page.frame.setting, self.view.is_flat());
         // A chequer on a large, flat face has been cut into pieces.
         let mapping = (page.frame.mapping(self.view.object))
-            .filter(|mapping| mapping.cells.is_none() || !is_flat || is_small);
+            .filter(|mapping| mapping.cutter.is_none() || !is_flat || is_small);
         let mirrors_sky =
             self.mirrors_sky || (setting.image.bounces == 0 && bsdf.transmit.is_zero());
         let (casts_rays, needs_directions) = (
@@ -399,7 +405,9 @@ impl<N: Number> Lighting<'_, '_, N> {
             let size = (N::Unit::ONE - bsdf.highlight.cutoff.max(Scalar::ZERO)).to_q15() >> 2;
             tolerance.highlight = (size >> u32::from(page.quality == Quality::Exact)).max(1);
         }
-        let traces_shadows = self.view.traces_own_shadows();
+        // With no shadow stage there is one convex object, which can shade only its own inside.
+        let traces_shadows = self.view.traces_own_shadows()
+            || (setting.shortcuts.find_shadows.is_none() && self.view.object.surrounds_eye);
         let is_plain = demands.is_plain
             && !(mapping.is_some()
                 || traces_shadows

@@ -158,6 +158,20 @@ impl Row {
         }
     }
 
+    /// Visits the start, the end and the face of each span.
+    #[inline(always)]
+    pub fn for_each_span(&self, mut visit: impl FnMut(u32, u32, u8)) {
+        let mut start = 0;
+        for word in 0..COLUMNS / 32 {
+            let mut bits = self.ends[word];
+            while let Some(some) = NonZeroU32::new(bits) {
+                let last = 32 * word as u32 + some.trailing_zeros();
+                visit(start, last + 1, self.faces[last as usize % COLUMNS]);
+                (start, bits) = (last + 1, bits & (bits - 1));
+            }
+        }
+    }
+
     /// Shows the `new` face in the columns `start..end` of a span of the `old` one.
     #[inline(always)]
     pub fn show(&mut self, start: u32, end: u32, old: u8, new: u8) {
@@ -219,16 +233,13 @@ impl<'v> Visibility<'v> {
     #[inline(never)]
     pub fn bound_faces(&mut self, rows: usize) {
         self.rows = (core::mem::take(&mut self.rows).get_mut(..rows)).unwrap_or_default();
-        let (faces, width, mut row_bit) = (&mut self.faces[..], self.window.width(), 1);
+        let (faces, mut row_bit) = (&mut self.faces[..], 1);
         for row in self.rows.iter() {
-            let mut x = 0;
-            while x < width {
-                let (face, end) = row.at(x);
+            row.for_each_span(|start, end, face| {
                 if let Some(face) = faces.get_mut(usize::from(face)) {
-                    face.include(row_bit, x, end);
+                    face.include(row_bit, start, end);
                 }
-                x = end;
-            }
+            });
             row_bit <<= 1;
         }
     }

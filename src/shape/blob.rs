@@ -186,6 +186,7 @@ impl<'a> Blob<'a> {
     }
 
     /// The cube is the whole grid.
+    #[inline(always)]
     pub fn fit<'p, N: Number>(
         &self,
         primitive: &'p dyn Primitive<N>,

@@ -5,6 +5,7 @@ use core::fmt;
 use super::instance::Settle;
 use super::{CornerPaint, Instance};
 use crate::error::Fault;
+use crate::linking::{AddShortcuts, Renderer};
 use crate::material::{Bsdf, Optics};
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Sphere, Unit, Vec3, Vector,
@@ -86,6 +87,7 @@ pub struct Fit<'a, N: Number> {
     pub is_constant: bool,
     /// What its parts need, if one has a material of its own that reflects or transmits.
     pub(crate) optics: Option<&'static Optics<N>>,
+    pub(crate) add_shortcuts: AddShortcuts<N>,
     /// What its kind needs done to the cube in working space.
     pub settle: Option<Settle<N::Real>>,
 }
@@ -111,6 +113,17 @@ impl<'a, N: Number> Fit<'a, N> {
             error: Scalar::ZERO,
             is_constant: true,
             optics: None,
+            // The kind is a constant wherever this is inlined, so only one of these is named.
+            add_shortcuts: match kind {
+                Kind::Sphere | Kind::Ellipsoid => N::add_spheres,
+                Kind::Convex | Kind::Flat | Kind::Plane => N::add_flat_faces,
+                Kind::Mesh => N::add_meshes,
+                Kind::Group => |table| {
+                    N::add_spheres(table);
+                    N::add_pairs(table);
+                },
+                Kind::Any => N::add_pairs,
+            },
             settle: Instance::<N>::settle_for(kind),
         }
     }

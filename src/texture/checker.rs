@@ -2,6 +2,7 @@
 
 use super::{Mapping, Paint, Spaces};
 use crate::error::Fault;
+use crate::linking::Renderer;
 use crate::math::{Color, Homogeneous, Number, Real, Scalar, Unit, Vector};
 use crate::raster::{Line, Run};
 
@@ -35,7 +36,7 @@ fn map<N: Number>(
     // A few of the steps in which `Number::turns` counts, but small beside any scene.
     let depth = N::Real::power_of_two(if N::FIXED_POINT { -11 } else { -14 }) / fastest;
     mapping.beneath = Some(depth.min(N::Real::power_of_two(20)).cast());
-    mapping.cells = Some(CheckerLines::cells);
+    mapping.cutter = Some(N::add_checkers);
     mapping.convert();
     Ok(())
 }
@@ -82,7 +83,8 @@ impl<R: Real> CheckerLines<R> {
         }
     }
 
-    fn cells(&self, y: i32, mut run: Run, piece: &mut dyn FnMut(Run, bool)) {
+    /// Gives `found` the pieces of a run of row `y` that lie in odd cells.
+    pub fn odd_runs(&self, y: i32, mut run: Run, found: &mut dyn FnMut(Run)) {
         let y = R::whole(y);
         let weight = self.weight.along_row(y);
         let mut axes = [Axis::<R>::UNKNOWN; 3];
@@ -97,7 +99,9 @@ impl<R: Real> CheckerLines<R> {
                 }
                 (end, sum) = (end.min(axis.end), sum ^ axis.cell);
             }
-            piece(Run::new(run.start, end), sum & 1 != 0);
+            if sum & 1 != 0 {
+                found(Run::new(run.start, end));
+            }
             run.start = end;
         }
     }

@@ -2,13 +2,13 @@
 
 use core::ptr;
 
+use super::Pattern;
 use super::checker::cell_at;
-use super::{CheckerLines, Pattern};
 use crate::error::Fault;
+use crate::linking::AddShortcuts;
 use crate::math::{
     Affine, Color, Number, Plane, Real, Rgb, Scalar, Space, Transform, Unit, Vector, apart, rarely,
 };
-use crate::raster::Run;
 
 /// A chequer or a pattern, as a material describes it.
 #[derive(Clone, Copy, Debug)]
@@ -50,9 +50,6 @@ impl<R: Real> Spaces<'_, R> {
     }
 }
 
-/// Splits the columns of a row at a chequer's edges, and tells for each piece whether it is odd.
-pub type Cells<R> = fn(&CheckerLines<R>, i32, Run, &mut dyn FnMut(Run, bool));
-
 /// An object's texture, laid out in working space.
 #[derive(Clone, Copy, Debug)]
 pub struct Mapping<'a, N: Number> {
@@ -68,7 +65,8 @@ pub struct Mapping<'a, N: Number> {
     pub odd_color: Rgb<N::Level>,
     /// A pattern, and the function that multiplies a colour by it at some [turns](Self::turns).
     pub(super) pattern: Option<(&'a dyn Pattern<N>, PatternFn<N>)>,
-    pub cells: Option<Cells<N::Real>>,
+    /// For a chequer: the code that cuts flat faces along its edges.
+    pub(crate) cutter: Option<AddShortcuts<N>>,
 }
 
 impl<'a, N: Number> Mapping<'a, N> {
@@ -83,13 +81,13 @@ impl<'a, N: Number> Mapping<'a, N> {
         beneath: None,
         odd_color: Rgb::BLACK,
         pattern: None,
-        cells: None,
+        cutter: None,
     };
 
     /// Lays out `paint` on an object.
     #[inline(always)]
     pub fn prepare(&mut self, paint: &Paint<'a, N>, spaces: &Spaces<N::Real>) -> Result<(), Fault> {
-        (self.pattern, self.cells, self.odd_color) = (None, None, paint.color.convert());
+        (self.pattern, self.cutter, self.odd_color) = (None, None, paint.color.convert());
         (paint.map)(paint, spaces, self)
     }
 

@@ -18,18 +18,16 @@ impl Mesh<'_> {
         if raster.is_flush(&(root.center.map(i32::abs) + root.half).map(Unit::from_q15)) {
             return;
         }
-        let mut frustum = Frustum::new(&raster.view, &raster.window, 0);
+        let projection = raster.projection();
+        let mut frustum = Frustum::of(&projection, &raster.window);
         frustum.narrow_to(&root);
-        let (mut walk, mut drawing) = (Walk::new(self.blob.nodes, 0), None);
+        let (mut walk, mut eye, mut scratch) = (Walk::new(self.blob.nodes, 0), None, None);
         while let Some((index, node)) = next_leaf(&mut walk, &frustum) {
             if let Some(leaf) = Leaf::at(self.blob.leaves, Link::leaf(node)) {
-                let drawing = match &mut drawing {
-                    Some(drawing) => drawing,
-                    none => none.insert(Drawing {
-                        eye: Eye::new(&instance.own_eye(&raster.view.eye)),
-                        projection: raster.projection(),
-                        scratch: Scratch::EMPTY,
-                    }),
+                let drawing = &mut Drawing {
+                    eye: eye.get_or_insert_with(|| Eye::new(&instance.own_eye(&raster.view.eye))),
+                    projection: &projection,
+                    scratch: scratch.get_or_insert_with(|| Scratch::EMPTY),
                 };
                 let bounds = Bounds::of(node);
                 if drawing.eye.may_see(&leaf, &bounds, raster.sides)
@@ -85,10 +83,10 @@ impl Eye {
 }
 
 /// What the leaves of one mesh share in one window.
-struct Drawing {
-    eye: Eye,
-    projection: Projection,
-    scratch: Scratch,
+struct Drawing<'d> {
+    eye: &'d Eye,
+    projection: &'d Projection,
+    scratch: &'d mut Scratch,
 }
 
 /// What is known of the leaf in hand.
@@ -125,7 +123,7 @@ struct Chosen {
     facing: i8,
 }
 
-impl Drawing {
+impl Drawing<'_> {
     /// Most faces of a leaf miss the window or look the wrong way. Cheap tests find those, so that
     /// only the others' vertices are projected. Returns whether any are left.
     #[inline(never)]
@@ -160,7 +158,7 @@ impl Drawing {
     /// Drops the chosen faces of closed solids that do not show one of `sides`.
     #[inline(never)]
     fn cull_backs(&mut self, leaf: &Leaf<'_>, bounds: &Bounds, sides: Sides) {
-        let (eye, scratch, open) = (self.eye, &mut self.scratch, leaf.open_faces());
+        let (eye, scratch, open) = (*self.eye, &mut *self.scratch, leaf.open_faces());
         let way = eye.seen_from(bounds.center).map(i32::abs);
         let reach = ((bounds.half.x | bounds.half.y | bounds.half.z) * eye.w) >> 15;
         let doubt = ((way.x | way.y | way.z) + reach + 128) << 9;
@@ -204,7 +202,7 @@ impl Drawing {
                 ..
             },
             projection,
-        ) = (&mut self.scratch, &self.projection);
+        ) = (&mut *self.scratch, self.projection);
         let mut needed = *needed;
         for (vertex, point) in vertices.iter_mut().zip(leaf.vertices) {
             if needed & 1 != 0 {
