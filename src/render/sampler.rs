@@ -100,8 +100,6 @@ pub struct Tolerance {
     pub bend: u32,
     /// A square of 2×2 pixels is blended if its corners differ by no more than this many steps.
     pub likeness: u32,
-    /// Whether that goes even for corners with different trails.
-    pub trusts_likeness: bool,
     /// On a shiny surface: the second difference of the highlight's cosine below which samples are
     /// too close for it to hide between them, in steps of 2⁻¹³.
     pub highlight: i32,
@@ -358,53 +356,57 @@ impl Sampler<'_, '_> {
         if wanted == 0 {
             return;
         }
-        let first = *self.sample(x, y);
-        if first.clue.key != Clue::MISSED.key {
-            if wanted > 1
-                && self.is_like(&first, x + 2, y + 2)
-                && self.is_like(&first, x + 2, y)
-                && self.is_like(&first, x, y + 2)
-            {
-                return self.lattice.blend_quad(x, y);
+        let (mut sample, mut has_one_trail) = (*self.sample(x, y), false);
+        let (Sample { color: first, clue }, steps) = (sample, self.painter.steps_at(sample.color));
+        if clue.key != Clue::MISSED.key {
+            let (mut band, mut keys) = (Band::new(steps, self.tolerance.likeness), 0);
+            let mut is_on_face = |x: usize, y: usize| {
+                let other = self.sample(x, y);
+                band.admit(
+                    [first, Linear::TRANSPARENT],
+                    [other.color, Linear::TRANSPARENT],
+                );
+                keys |= other.clue.key ^ clue.key;
+                other.clue.key != Clue::MISSED.key
+            };
+            if is_on_face(x + 2, y + 2) && is_on_face(x + 2, y) && is_on_face(x, y + 2) {
+                has_one_trail = keys == 0;
+                if band.holds() || has_one_trail {
+                    self.lattice.blend_quad(x, y);
+                }
+                if band.holds() {
+                    return;
+                }
             }
-            self.lattice.pixels[y][x % 8] = first.color;
+            self.lattice.pixels[y][x % 8] = first;
             wanted &= !1;
         }
-        let (
-            Lattice {
-                corner: [left, top],
-                pixels,
-                ..
-            },
-            mut sample,
-        ) = (&mut *self.lattice, first);
-        for pixel in 0..4 {
-            if wanted >> pixel & 1 != 0 {
+        let Lattice {
+            corner: [left, top],
+            pixels,
+            ..
+        } = &mut *self.lattice;
+        // The middle first. If the blend is right there, it is right beside that too.
+        for pixel in (0..4).rev() {
+            if wanted >> pixel & 1 != 0 || (has_one_trail && wanted != 0) {
                 let (x, y) = (x + pixel % 2, y + pixel / 2);
                 self.shader.sample(
                     &Place::covered(*left + x as i32, *top + y as i32),
                     &mut sample,
                 );
-                pixels[y % 8][x % 8] = sample.color;
+                let blend = core::mem::replace(&mut pixels[y % 8][x % 8], sample.color);
+                if core::mem::take(&mut has_one_trail) && sample.clue.key == clue.key {
+                    let mut band = Band::new(steps, self.tolerance.bend / 4);
+                    band.admit(
+                        [blend, Linear::TRANSPARENT],
+                        [sample.color, Linear::TRANSPARENT],
+                    );
+                    if band.holds() {
+                        return;
+                    }
+                }
             }
         }
-    }
-
-    /// Whether another corner of a quad is like its first.
-    #[inline(never)]
-    fn is_like(&mut self, first: &Sample, x: usize, y: usize) -> bool {
-        let (other, tolerance) = (*self.sample(x, y), self.tolerance);
-        if other.clue.key != first.clue.key
-            && (!tolerance.trusts_likeness || other.clue.key == Clue::MISSED.key)
-        {
-            return false;
-        }
-        let mut band = Band::new(self.painter.steps_at(first.color), tolerance.likeness);
-        band.admit(
-            [first.color, Linear::TRANSPARENT],
-            [other.color, Linear::TRANSPARENT],
-        );
-        band.holds()
     }
 
     /// Paints a block that is wider than it is high, a row at a time.

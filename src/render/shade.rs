@@ -29,18 +29,17 @@ impl Change {
     /// How much of such colours may be guessed, if any.
     #[inline(always)]
     fn tolerance(self, quality: Quality) -> Option<Tolerance> {
-        let (widest, bend, likeness, trusts_likeness) = match (quality, self) {
-            (Quality::Exact, Self::Smooth) => (CELL_WIDTH as usize, 4, 3, true),
-            (Quality::Exact, Self::WithTrail) => (4, 4, 4, false),
+        let (widest, bend, likeness) = match (quality, self) {
+            (Quality::Exact, Self::Smooth) => (CELL_WIDTH as usize, 4, 3),
+            (Quality::Exact, Self::WithTrail) => (4, 4, 4),
             (Quality::Exact, _) => return None,
-            (Quality::Draft, Self::Smooth) => (CELL_WIDTH as usize, 32, 48, true),
-            (Quality::Draft, _) => (4, 64, 48, true),
+            (Quality::Draft, Self::Smooth) => (CELL_WIDTH as usize, 32, 48),
+            (Quality::Draft, _) => (4, 64, 48),
         };
         Some(Tolerance {
             widest,
             bend,
             likeness,
-            trusts_likeness,
             highlight: 0,
         })
     }
@@ -147,16 +146,14 @@ impl Canvas<'_, '_, '_> {
         let (faces, Run { start, end }) = (&faces[..], painter.wanted);
         let (first, width) = ((start - window.left) as u32, (end - window.left) as u32);
         for (y, row) in (window.top..).zip(rows.iter()) {
-            row.for_each_span(|start, end, id| {
-                let (start, end) = (start.max(first), end.min(width));
-                if let Some(color) = faces
-                    .get(usize::from(id))
-                    .and_then(Face::color)
-                    .filter(|_| start < end)
-                {
-                    painter.fill(window.left + start as i32, y, end - start, color);
+            let mut x = first;
+            while x < width {
+                let (id, end) = row.at(x);
+                if let Some(color) = faces.get(usize::from(id)).and_then(Face::color) {
+                    painter.fill(window.left + x as i32, y, end.min(width) - x, color);
                 }
-            });
+                x = end;
+            }
         }
     }
 }

@@ -135,18 +135,26 @@ impl Face {
 #[derive(Clone, Copy)]
 pub struct Row {
     ends: [u32; COLUMNS / 32],
+    /// The columns `tail..width` show the background, and need no search.
+    tail: u16,
+    width: u16,
     faces: [u8; COLUMNS],
 }
 
 impl Row {
     pub const BLANK: Self = Self {
         ends: [0; COLUMNS / 32],
+        tail: 0,
+        width: 0,
         faces: [0; COLUMNS],
     };
 
     /// The face that column `x` shows, and the column after its span.
     #[inline(always)]
     pub fn at(&self, mut x: u32) -> (u8, u32) {
+        if x >= self.tail.into() {
+            return (BACKGROUND, self.width.into());
+        }
         let mut bits = self.ends[x as usize % COLUMNS / 32] >> (x % 32);
         loop {
             if let Some(bits) = NonZeroU32::new(bits) {
@@ -155,20 +163,6 @@ impl Row {
             }
             x = (x | 31) + 1;
             bits = self.ends[x as usize % COLUMNS / 32];
-        }
-    }
-
-    /// Visits the start, the end and the face of each span.
-    #[inline(always)]
-    pub fn for_each_span(&self, mut visit: impl FnMut(u32, u32, u8)) {
-        let mut start = 0;
-        for word in 0..COLUMNS / 32 {
-            let mut bits = self.ends[word];
-            while let Some(some) = NonZeroU32::new(bits) {
-                let last = 32 * word as u32 + some.trailing_zeros();
-                visit(start, last + 1, self.faces[last as usize % COLUMNS]);
-                (start, bits) = (last + 1, bits & (bits - 1));
-            }
         }
     }
 
@@ -184,14 +178,10 @@ impl Row {
                 *ends ^= bit;
             }
         }
-        self.end_span(end, new);
-    }
-
-    #[inline(always)]
-    fn end_span(&mut self, end: u32, face: u8) {
+        self.tail = end.max(self.tail.into()) as u16;
         let last = (end - 1) as usize % COLUMNS;
         self.ends[last / 32] |= 1 << (last % 32);
-        self.faces[last] = face;
+        self.faces[last] = new;
     }
 }
 
@@ -212,8 +202,10 @@ impl<'v> Visibility<'v> {
     pub fn new(rows: &'v mut [Row], faces: &'v mut VecView<Face>, window: Window) -> Self {
         let rows = rows.get_mut(..window.height()).unwrap_or_default();
         for row in rows.iter_mut() {
-            row.ends = [0; COLUMNS / 32];
-            row.end_span(window.width(), BACKGROUND);
+            if row.tail != 0 {
+                (row.ends, row.tail) = ([0; COLUMNS / 32], 0);
+            }
+            row.width = window.width() as u16;
         }
         faces.clear();
         for whole in [BACKGROUND, OUTLINE] {
@@ -233,13 +225,16 @@ impl<'v> Visibility<'v> {
     #[inline(never)]
     pub fn bound_faces(&mut self, rows: usize) {
         self.rows = (core::mem::take(&mut self.rows).get_mut(..rows)).unwrap_or_default();
-        let (faces, mut row_bit) = (&mut self.faces[..], 1);
+        let (faces, width, mut row_bit) = (&mut self.faces[..], self.window.width(), 1);
         for row in self.rows.iter() {
-            row.for_each_span(|start, end, face| {
+            let mut x = 0;
+            while x < width {
+                let (face, end) = row.at(x);
                 if let Some(face) = faces.get_mut(usize::from(face)) {
-                    face.include(row_bit, start, end);
+                    face.include(row_bit, x, end);
                 }
-            });
+                x = end;
+            }
             row_bit <<= 1;
         }
     }
