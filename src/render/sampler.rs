@@ -100,6 +100,8 @@ pub struct Tolerance {
     pub bend: u32,
     /// A square of 2×2 pixels is blended if its corners differ by no more than this many steps.
     pub likeness: u32,
+    /// Whether that goes even for corners with different trails.
+    pub trusts_likeness: bool,
     /// On a shiny surface: the second difference of the highlight's cosine below which samples are
     /// too close for it to hide between them, in steps of 2⁻¹³.
     pub highlight: i32,
@@ -371,11 +373,11 @@ impl Sampler<'_, '_> {
             };
             if is_on_face(x + 2, y + 2) && is_on_face(x + 2, y) && is_on_face(x, y + 2) {
                 has_one_trail = keys == 0;
-                if band.holds() || has_one_trail {
+                if has_one_trail || (self.tolerance.trusts_likeness && band.holds()) {
                     self.lattice.blend_quad(x, y);
-                }
-                if band.holds() {
-                    return;
+                    if band.holds() {
+                        return;
+                    }
                 }
             }
             self.lattice.pixels[y][x % 8] = first;

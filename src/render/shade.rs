@@ -40,6 +40,7 @@ impl Change {
             widest,
             bend,
             likeness,
+            trusts_likeness: quality == Quality::Draft || self == Self::Smooth,
             highlight: 0,
         })
     }
