@@ -3,7 +3,7 @@
 use crate::frame::{Departure, Frame, Hit, Placed};
 use crate::material::Bsdf;
 use crate::math::{Level, Number, Ray, Rgb, Scalar, Side, Vector, rarely};
-use crate::ray::{Query, Wanted, rounding};
+use crate::ray::rounding;
 use crate::shape::{Kind, Look};
 
 /// A point of a surface, as a ray sees it.
@@ -113,17 +113,6 @@ impl<'f, N: Number> Surface<'_, 'f, N> {
     pub fn mirrored(&self, incoming: Vector<N::Unit>) -> Vector<N::Unit> {
         let lift = self.normal * self.normal.dot(incoming);
         incoming - lift - lift
-    }
-
-    /// The search along a ray that starts here.
-    #[inline(always)]
-    pub fn query(&self, direction: Vector<N::Unit>, far: N, wanted: Wanted) -> Query<N> {
-        Query::from_surface(
-            Ray::new(self.point, direction),
-            self.object.instance.slack,
-            far,
-            wanted,
-        )
     }
 
     #[inline(always)]

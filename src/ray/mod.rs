@@ -9,5 +9,5 @@ mod packet;
 mod query;
 
 pub(crate) use beam::Beam;
-pub(crate) use packet::{Packet, Rays, for_each_ray};
+pub(crate) use packet::{LightView, Overhead, Packet, Patches, Sidings, each, union};
 pub(crate) use query::{Crossing, Query, Wanted, rounding};

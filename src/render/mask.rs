@@ -1,9 +1,9 @@
 //! A bit for each sample of a window.
 
+use super::visibility::COLUMNS;
 use crate::raster::{ROWS, Run, Window};
 
-/// The most columns in a window: 256, and a few that its last ones look at.
-const WORDS: usize = 9;
+const WORDS: usize = COLUMNS / 32;
 
 /// Some of the samples of a window.
 pub struct Mask {
@@ -58,6 +58,16 @@ impl Mask {
         }
         *end |= bits & u32::MAX >> (31 - last % 32);
         self.rows |= 1 << row;
+    }
+
+    /// Adds a sample of the window.
+    #[inline(always)]
+    pub fn add_sample(&mut self, x: i32, y: i32) {
+        let (row, at) = ((y - self.top) as usize, (x - self.left) as usize);
+        if let Some(words) = self.words.get_mut(row) {
+            words[at / 32 % WORDS] |= 1 << (at % 32);
+            self.rows |= 1 << row;
+        }
     }
 
     /// Whether it has the first sample of a run in a row, and the column at which that changes or

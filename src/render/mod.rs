@@ -8,7 +8,7 @@
 //! | Cover | `cover.rs`, `depth.rs` | The face that each sample shows |
 //! | Outline | `outline.rs` | The samples at which faces meet, if the scene has outlines |
 //! | Cut | `cuts.rs` | The cells of chequers, and the objects in flat mirrors |
-//! | Shadow | `shadow.rs` | The lights that are blocked there |
+//! | Shadow | `shadow/` | The lights that are blocked there |
 //! | Shade | `shade.rs`, `sampler.rs`, `lighting.rs` | The colour of a few samples, and so of those between |
 //!
 //! A pixel depends only on its coordinates. Windows only decide what is culled, never what is
@@ -27,7 +27,6 @@ mod lighting;
 mod mask;
 mod matte;
 mod outline;
-mod packets;
 mod pages;
 mod painter;
 mod pick;

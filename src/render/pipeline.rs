@@ -173,13 +173,6 @@ impl<N: Number> Page<'_, '_, N> {
         x - ((x + self.origin[0]) & (width - 1))
     }
 
-    /// The next column after `x` that a draft looks at: every fourth, staggered from row to row, so
-    /// that nothing three samples wide falls between.
-    #[inline(always)]
-    pub fn next_draft_column(&self, x: i32, y: i32) -> i32 {
-        x + 4 - ((x + self.origin[0] + 2 * (y + self.origin[1])) & 3)
-    }
-
     /// Paints `wanted` in windows as large as the buffers can hold.
     #[inline(never)]
     fn paint(&self, wanted: &Window, faces: &mut VecView<Face>, sink: &mut dyn Sink) {

@@ -6,7 +6,7 @@ use super::lighting::{Lighting, PlainFlat, PlainSphere};
 use super::matte::Matte;
 use super::pipeline::Page;
 use super::sampler::Shader;
-use super::shadow;
+use super::shadow::{self, Packets};
 use super::visibility::{Full, Visibility};
 use crate::linking::Renderer;
 use crate::math::Number;
@@ -22,6 +22,7 @@ pub struct Shortcuts<N: Number> {
     /// A lone, convex shape needs neither of these.
     pub(super) nearer: Option<Nearer<N>>,
     pub(super) find_shadows: Option<Stage<N>>,
+    pub(super) packets: Option<&'static Packets<N>>,
     pub(super) cut_faces: Option<Stage<N>>,
     pub(super) cut_checker: Option<Cut<N>>,
     pub(super) cut_mirror: Option<Cut<N>>,
@@ -36,6 +37,7 @@ impl<N: Number> Renderer for N {
     const NO_SHORTCUTS: Shortcuts<N> = Shortcuts {
         nearer: None,
         find_shadows: None,
+        packets: None,
         cut_faces: None,
         cut_checker: None,
         cut_mirror: None,
@@ -62,6 +64,7 @@ impl<N: Number> Renderer for N {
     fn add_meshes(table: &mut Shortcuts<N>) {
         Self::add_pairs(table);
         Self::add_flat_faces(table);
+        table.packets = Some(Packets::CODE);
         table.matte = Some(|lighting, paint| paint(&Matte(lighting)));
     }
 

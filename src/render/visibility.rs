@@ -55,17 +55,6 @@ pub struct Face {
     pub is_traced: bool,
     pub is_small: bool,
     pub is_inside: bool,
-    /// What is left for packets to do under the light in hand.
-    pub wants: Wants,
-}
-
-/// The blockers whose shadows on a face are still to be found.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Wants {
-    #[default]
-    None,
-    Meshes,
-    All,
 }
 
 impl Face {
@@ -395,7 +384,6 @@ fn piece(faces: &mut VecView<Face>, whole: u8, marks: u16) -> Option<(u8, &mut F
                 marks,
                 rows: 0,
                 columns: [u8::MAX, 0],
-                wants: Wants::None,
                 ..*face
             };
             (face.next, id) = (new, new);

@@ -3,15 +3,15 @@
 use core::fmt;
 
 use super::instance::Settle;
-use super::{CornerPaint, Instance};
+use super::{CornerPaint, Instance, Mesh};
 use crate::error::Fault;
 use crate::linking::{AddShortcuts, Renderer};
 use crate::material::{Bsdf, Optics};
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Sphere, Unit, Vec3, Vector,
 };
-use crate::raster::{Gradient, Projection, Raster, Sides, View, Window};
-use crate::ray::{Beam, Crossing, Packet, Query};
+use crate::raster::{Gradient, Projection, Raster, View, Window};
+use crate::ray::{Beam, Crossing, Query};
 
 /// What [`Object::solid`](crate::Object::solid) takes: a shape that lives in the cube from -1 to
 /// 1 of its own space.
@@ -185,15 +185,8 @@ pub trait Primitive<N: Number>: Sync {
         (instance.bounds.center, instance.bounds.radius)
     }
 
-    /// Closes the rays of a packet to `light` that it blocks by one of `sides`, if it has a better
-    /// way than to be asked for each.
-    fn shade(
-        &self,
-        _: &Instance<N>,
-        _light: &Homogeneous<N::Real>,
-        _: Sides,
-        _: &mut Packet<N>,
-    ) -> Option<()> {
+    /// The mesh that it is, if it is one.
+    fn as_mesh(&self) -> Option<&Mesh<'_>> {
         None
     }
 

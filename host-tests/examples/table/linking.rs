@@ -40,10 +40,11 @@ const FEATURES: &[Feature] = &[
     },
     Feature {
         path: "shape::mesh::Mesh",
-        is_used: |scene, _| {
-            has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
-                || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
-        },
+        is_used: |scene, _| has_mesh(scene),
+    },
+    Feature {
+        path: "render::shadow::packets::",
+        is_used: |scene, _| has_mesh(scene),
     },
     Feature {
         path: "shape::group::Group",
@@ -144,6 +145,11 @@ fn capacity(rust: &str) -> usize {
         .expect("bake names the storage");
     let count = rest.split(',').next().and_then(|count| count.parse().ok());
     count.expect("the count of objects comes first")
+}
+
+fn has_mesh(scene: &SceneFile) -> bool {
+    has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
+        || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
 }
 
 fn has_shape(scene: &SceneFile, test: fn(&Shape) -> bool) -> bool {

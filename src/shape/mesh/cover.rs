@@ -52,7 +52,7 @@ fn next_leaf<'a>(walk: &mut Walk<'a>, frustum: &Frustum) -> Option<(u32, &'a Nod
 #[derive(Clone, Copy)]
 pub struct Eye {
     xyz: Steps,
-    w: i32,
+    pub w: i32,
 }
 
 impl Eye {
@@ -66,7 +66,7 @@ impl Eye {
     }
 
     #[inline(always)]
-    fn seen_from(&self, point: Steps) -> Steps {
+    pub fn seen_from(&self, point: Steps) -> Steps {
         self.xyz - point.map(|c| (c * self.w) >> 15)
     }
 

@@ -282,6 +282,13 @@ impl<'a> Leaf<'a> {
         self.vertices.get(index).map_or(Steps::splat(0), point)
     }
 
+    /// The [`Normal`] of each face.
+    #[inline(always)]
+    pub fn normals(&self) -> &'a [[u8; 4]] {
+        let normals = self.rest.as_chunks().0;
+        normals.get(..self.faces.len()).unwrap_or_default()
+    }
+
     #[inline(always)]
     pub fn normal(&self, face: u32) -> Normal {
         Normal(

@@ -1,6 +1,7 @@
 //! Triangle meshes, drawn in place from their baked bytes.
 
 mod bake;
+mod bulge;
 mod closed;
 mod cover;
 mod hit;
@@ -10,8 +11,10 @@ mod packet;
 mod paint;
 
 pub use bake::{Face, PaintedFace};
+use bulge::Bulge;
 use leaf::{Leaf, Section};
 use normal::Normal;
+pub use packet::MeshFace;
 pub use paint::CornerPaint;
 use paint::Painter;
 
@@ -20,8 +23,8 @@ use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Primitive, Shape};
 use crate::bvh::{Link, Steps, field};
 use crate::error::Fault;
 use crate::math::{Homogeneous, Number, Plane, Real, Rgb, Scalar, Side, Unit, Vector};
-use crate::raster::{Gradient, Projection, Raster, Sides, View, Window};
-use crate::ray::{Crossing, Packet, Query};
+use crate::raster::{Gradient, Projection, Raster, View, Window};
+use crate::ray::{Crossing, Query};
 use crate::texture::{PaletteImage, level};
 
 /// A triangle mesh with its hierarchy, read in place from flash. It takes no RAM, and any number
@@ -283,14 +286,8 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         })
     }
 
-    fn shade(
-        &self,
-        instance: &Instance<N>,
-        light: &Homogeneous<N::Real>,
-        sides: Sides,
-        packet: &mut Packet<N>,
-    ) -> Option<()> {
-        self.shade_packet(instance, light, sides, packet)
+    fn as_mesh(&self) -> Option<&Mesh<'_>> {
+        Some(self)
     }
 
     fn may_contain(&self, instance: &Instance<N>, point: Vector<N>) -> bool {

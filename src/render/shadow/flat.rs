@@ -1,0 +1,144 @@
+//! Shadows on a large, flat face. Each is a blocker's outline as the light sees it, so the blocker
+//! is drawn once more, in another [`View`].
+
+use super::Receiver;
+use crate::frame::Placed;
+use crate::math::{Number, Plane, Real, Scalar, Sphere};
+use crate::raster::{Coverage, Sides, Target, View, Window};
+use crate::render::cover::Pass;
+use crate::shape::{Kind, Occluder};
+
+impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
+    /// The plane that stands for a vast sphere in a tile, if that moves no shadow by more than a
+    /// small share of a sample.
+    #[inline(never)]
+    pub(super) fn tangent_plane(
+        &self,
+        sphere: &Sphere<N>,
+        tile: &Window,
+    ) -> Option<Plane<N::Real>> {
+        let (camera, radius) = (self.view.page.camera, sphere.radius.cast::<N::Real>());
+        let middle = self.point_if(tile.left + tile.width() as i32 / 2, tile.top + 4, false)?;
+        let mut reach = N::ZERO;
+        for corner in 0..4 {
+            let x = if corner & 1 == 0 {
+                tile.left
+            } else {
+                tile.right - 1
+            };
+            let y = if corner & 2 == 0 {
+                tile.top
+            } else {
+                tile.bottom - 1
+            };
+            reach = reach.max(N::normalize(self.point_if(x, y, false)? - middle).1);
+        }
+        let normal = (middle - sphere.center).cast::<N::Real>().normalized().0;
+        let sag = reach.cast::<N::Real>() / radius * reach.halved(1).cast();
+        // The lower the light, the further a shadow moves.
+        let cosine = normal.dot(self.blockers.light.seen_from(middle).0.cast());
+        let mut plane = Plane::through(&sphere.center.cast(), normal);
+        plane.offset = plane.offset - radius + sag.halved(2);
+        (sag.times(8) < cosine * camera.sample_size(middle).cast()).then_some(plane)
+    }
+
+    /// Draws the blockers where they shade a plane in a window.
+    #[inline(never)]
+    pub(super) fn project_blockers(&mut self, plane: &Plane<N::Real>, window: &Window) {
+        let (object, page, light) = (self.view.object, self.view.page, &self.blockers.light.place);
+        let is_light_above = plane.at_homogeneous(light)
+            > (object.instance.seam * light.w).max(N::Real::power_of_two(-14));
+        if !is_light_above {
+            return;
+        }
+        let view = page.camera.view.of_shadows(plane, light);
+        page.frame
+            .objects_in(&view, window, self.blockers.set, &mut |blocker| {
+                if self.blockers.has(blocker)
+                    && !(blocker.index == object.index && object.instance.kind == Kind::Convex)
+                {
+                    self.project(blocker, &view, window);
+                }
+            });
+    }
+
+    #[inline(always)]
+    fn project(&mut self, blocker: &'f Placed<'f, N>, view: &View<N::Real>, window: &Window) {
+        let (sides, margin) = (
+            self.blockers.sides(blocker),
+            blocker.instance.seam + self.view.object.instance.seam,
+        );
+        // The lit faces of a solid shade its foot as well, so they can stop short of the receiver,
+        // and their shadow never shows in the crease on the lit side. Its other faces reach a hair
+        // beyond the receiver, so that no light shows in the crease on the dark side.
+        let lift = match sides {
+            Sides::Front
+                if !blocker.surrounds_eye
+                    && !matches!(blocker.instance.kind, Kind::Flat | Kind::Plane) =>
+            {
+                margin.halved(1)
+            }
+            Sides::Back => -margin,
+            _ => Scalar::ZERO,
+        };
+        let holds_light = || {
+            self.blockers
+                .light
+                .position()
+                .is_some_and(|at| blocker.primitive.may_contain(&blocker.instance, at))
+        };
+        let starts_inside = blocker.instance.kind != Kind::Mesh
+            && (blocker.surrounds_eye || (sides == Sides::Both && holds_light()));
+        let pass = Pass {
+            view,
+            window,
+            sides,
+            starts_inside,
+            is_shadow: true,
+            margin,
+            lift,
+        };
+        blocker.draw(
+            &pass,
+            &mut Projected {
+                receiver: self,
+                blocker,
+                window,
+            },
+        );
+    }
+}
+
+/// Takes a blocker's outline on a flat face.
+struct Projected<'s, 'r, 'v, 'p, 'f, N: Number> {
+    receiver: &'s mut Receiver<'r, 'v, 'p, 'f, N>,
+    blocker: &'f Placed<'f, N>,
+    window: &'s Window,
+}
+
+impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
+    fn take(&mut self, _: u32, coverage: &Coverage) {
+        for (row, run) in coverage.iter() {
+            let run = run.within(self.window.columns());
+            if !run.is_empty() {
+                self.receiver.mask.add(self.window.top + row as i32, run);
+            }
+        }
+    }
+
+    fn trace(&mut self, coverage: &Coverage) {
+        let receiver = &mut *self.receiver;
+        if !core::mem::replace(&mut receiver.view.whole.needs_points, true) {
+            receiver.view.turn_to(&receiver.face, None);
+        }
+        let whole = Occluder {
+            bounds: self.blocker.instance.bounds,
+            node: 0,
+            is_sphere: false,
+        };
+        for (row, run) in coverage.iter() {
+            let run = run.within(self.window.columns());
+            receiver.sweep(&[(self.blocker, whole)], self.window.top + row as i32, run);
+        }
+    }
+}

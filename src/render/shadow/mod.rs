@@ -1,0 +1,246 @@
+//! The shadow stage: for each face and light, which samples something blocks.
+//!
+//! | What the shadow falls on | File | How it is found |
+//! | --- | --- | --- |
+//! | A large, flat face | `flat.rs` | The blockers are drawn as the light sees them |
+//! | A curved face | `curved.rs` | Shadow rays close in on its edges |
+//! | A small or smooth face of a mesh, or a curved face under a mesh | `packets.rs` | Many share one search for the faces above them |
+
+mod curved;
+mod flat;
+mod packets;
+mod volume;
+
+use super::face::FaceView;
+use super::mask::Mask;
+use super::pipeline::Page;
+use super::visibility::{Face, Full, Visibility};
+use crate::frame::{Placed, Set};
+use crate::light::Emitter;
+use crate::math::{Number, Scalar, Side, Sphere};
+use crate::raster::{Run, Sides, Window};
+use crate::shape::{Form, Kind};
+pub use packets::Packets;
+
+/// Faces have a mark for this many lights. Any further ones cast a shadow ray from each sample.
+pub const LIGHTS: usize = 8;
+
+/// The ground is far larger than its shadows, so it is taken in tiles of this many columns and rows.
+const TILE: [i32; 2] = [32, 8];
+
+/// Cuts the shadows out of faces that have been bounded.
+#[inline(never)]
+pub fn find_shadows<N: Number>(
+    page: &Page<'_, '_, N>,
+    visibility: &mut Visibility<'_>,
+) -> Result<(), Full> {
+    let mut mask = None;
+    for (index, light) in page.frame.lights.iter().enumerate().take(LIGHTS) {
+        let mut last_mesh = None;
+        for id in 2..visibility.faces.len() * usize::from(light.casts_shadows) {
+            let face = &visibility.faces[id];
+            if let Some(object) = page.frame.objects.get(face.object as usize)
+                && face.shows()
+                && usize::from(face.whole) == id
+                && !(face.is_small && last_mesh == Some(face.object))
+                && let blockers = Blockers::of(object, index, light)
+                && blockers.set != Set::NONE
+            {
+                let mask = mask.get_or_insert_with(|| Mask::new(&visibility.window));
+                if object.instance.kind == Kind::Mesh
+                    && last_mesh.replace(object.index) != Some(object.index)
+                    && let Some(packets) = page.frame.setting.shortcuts.packets
+                {
+                    (packets.on_small_faces)(page, blockers, visibility, mask, id)?;
+                }
+                Receiver::shade(page, blockers, visibility, mask, id)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The objects that may shade one from a light. It may be among them.
+#[derive(Clone, Copy)]
+struct Blockers<'b, 'f, N: Number> {
+    set: Set,
+    receiver: &'f Placed<'f, N>,
+    light: &'b Emitter<N>,
+    /// What a face that they shade is marked with.
+    mark: u16,
+}
+
+impl<'b, 'f, N: Number> Blockers<'b, 'f, N> {
+    #[inline(always)]
+    fn of(receiver: &'f Placed<'f, N>, index: usize, light: &'b Emitter<N>) -> Self {
+        let mut blockers = Self {
+            set: receiver.blockers_of(index),
+            receiver,
+            light,
+            mark: 1 << index,
+        };
+        blockers.set.0 |= u32::from(blockers.has_receiver()) << (receiver.index % 32);
+        blockers
+    }
+
+    #[inline(always)]
+    fn has_receiver(&self) -> bool {
+        self.receiver.surrounds_eye || self.receiver.may_return(Side::Outside)
+    }
+
+    #[inline(always)]
+    fn has(&self, object: &Placed<'f, N>) -> bool {
+        self.set.has(object.index) && (object.index != self.receiver.index || self.has_receiver())
+    }
+
+    /// Which faces of a closed blocker are enough to find its shadow.
+    #[inline(never)]
+    fn sides(&self, blocker: &Placed<'f, N>) -> Sides {
+        if blocker.index == self.receiver.index {
+            // A ray from the outside must enter the solid again, through a face that looks away
+            // from the light. That leaves out the lit face's own neighbours.
+            if blocker.surrounds_eye {
+                Sides::Both
+            } else {
+                Sides::Back
+            }
+        } else if self
+            .light
+            .position()
+            .is_some_and(|position| blocker.instance.may_contain(position))
+        {
+            Sides::Both
+        } else {
+            Sides::Front
+        }
+    }
+}
+
+/// One face under one light.
+struct Receiver<'r, 'v, 'p, 'f, N: Number> {
+    face: Face,
+    blockers: Blockers<'r, 'f, N>,
+    visibility: &'r Visibility<'v>,
+    /// The samples that have been found blocked.
+    mask: &'r mut Mask,
+    view: FaceView<'p, 'f, N>,
+}
+
+impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
+    /// Cuts the shadows out of a face.
+    #[inline(never)]
+    fn shade(
+        page: &Page<'_, 'f, N>,
+        blockers: Blockers<'_, 'f, N>,
+        visibility: &mut Visibility<'_>,
+        mask: &mut Mask,
+        id: usize,
+    ) -> Result<(), Full> {
+        let face = visibility.faces[id];
+        let mut receiver = Receiver {
+            face,
+            blockers,
+            visibility,
+            mask,
+            view: FaceView::new(page, blockers.receiver),
+        };
+        receiver.find();
+        if mask.rows != 0 {
+            visibility.mark(&face, mask, blockers.mark)?;
+            mask.clear();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn find(&mut self) {
+        let (object, face, light) = (self.view.object, self.face, self.blockers.light);
+        let (instance, window) = (&object.instance, self.visibility.window_of(&face));
+        self.view.whole.needs_points = !light.is_distant;
+        self.view.turn_to(&face, None);
+        let (bsdf, whole) = (self.view.bsdf(), &self.view.whole);
+        let is_packed = instance.kind == Kind::Mesh && (face.is_small || whole.is_smooth);
+        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced)
+            || self.view.traces_own_shadows()
+            || is_packed
+        {
+            return;
+        }
+        match whole.form {
+            Form::Flat(_)
+                if face.is_inside
+                    && object.surrounds_eye
+                    && !light.position().is_some_and(|at| instance.may_contain(at)) =>
+            {
+                // No light gets into a closed solid.
+                (window.top..window.bottom).for_each(|y| self.mask.add(y, window.columns()));
+            }
+            Form::Flat(point) => {
+                if !whole
+                    .look
+                    .normal
+                    .dot(light.seen_from(point).0)
+                    .is_negative()
+                    && let Some(plane) = self.view.plane()
+                {
+                    self.project_blockers(&plane, &window);
+                }
+            }
+            Form::Ground(sphere) => self.find_in_tiles(&sphere, &window),
+            Form::Sphere(Sphere { center, radius, .. }) => self.gather(center, radius, &window),
+            Form::Curved => {
+                let (center, radius) = match face.is_traced {
+                    true => (instance.bounds.center, instance.bounds.radius),
+                    false => object.primitive.cluster(instance, face.part),
+                };
+                self.gather(center, radius, &window);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_in_tiles(&mut self, ground: &Sphere<N>, window: &Window) {
+        let (page, [width, height]) = (self.view.page, TILE);
+        let mut top = window.top - ((window.top + page.origin[1]) & (height - 1));
+        let mut left = page.cell_start(window.left, width);
+        while top < window.bottom {
+            let (right, bottom) = (left + width, top + height);
+            let part = Window {
+                left: left.max(window.left),
+                right: right.min(window.right),
+                top: top.max(window.top),
+                bottom: bottom.min(window.bottom),
+            };
+            if let Some(plane) = self.tangent_plane(
+                ground,
+                &Window {
+                    left,
+                    right,
+                    top,
+                    bottom,
+                },
+            ) {
+                self.project_blockers(&plane, &part);
+            } else if let Some((center, radius)) = self.ball_on_sphere(&part) {
+                self.gather(center, radius, &part);
+            }
+            (left, top) = match right < window.right {
+                true => (right, top),
+                false => (page.cell_start(window.left, width), bottom),
+            };
+        }
+    }
+
+    /// The face's runs in a window, each with its row.
+    #[inline(never)]
+    fn for_each_run(&mut self, window: &Window, visit: &mut dyn FnMut(&mut Self, i32, Run)) {
+        let visibility = self.visibility;
+        for span in visibility.spans_of(&self.face) {
+            let y = visibility.window.top + i32::from(span.row);
+            let run = span.run().within(window.columns());
+            if !run.is_empty() && (window.top..window.bottom).contains(&y) {
+                visit(self, y, run);
+            }
+        }
+    }
+}
