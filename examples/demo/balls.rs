@@ -27,7 +27,7 @@ impl Demo for Balls {
     const LOOP_MICROS: u64 = 10_000_000;
     const NEW: Self = Self(Storage::new());
     const DRAFT: bool = true;
-    const STACK_BYTES: usize = 7 * 1024;
+    const STACK_BYTES: usize = 10 * 1024;
     const LABEL: (i32, Rgb565) = (16, Rgb565::BLACK);
 
     fn prepare(&mut self, micros: u64) -> Result<(), SceneError> {

@@ -8,7 +8,7 @@ use crate::raster::{Line, View, Window};
 use crate::ray::Query;
 
 /// The rays of one picture. Samples count from the one in its middle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct CameraModel<N: Number> {
     /// Whether the rays all have one direction, and not one origin.
@@ -24,6 +24,14 @@ pub struct CameraModel<N: Number> {
     /// from the origin, or if rays are parallel, passes through it.
     pub film: [Vector<N::Real>; 3],
     pub view: View<N::Real>,
+}
+
+/// The rest follows from these.
+impl<N: Number> PartialEq for CameraModel<N> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.film, &self.view.eye, self.view.depths)
+            == (&other.film, &other.view.eye, other.view.depths)
+    }
 }
 
 impl<N: Number> CameraModel<N> {

@@ -218,7 +218,7 @@ fn place<'a, N: Number>(
     slot.mapping = 0;
     if let (Some(paint), Some((number, mapping))) = (&object.material.paint, mapping) {
         let spaces = Spaces {
-            transform: &object.transform,
+            transform: object.transform(),
             scene: space,
             cube: &fit.cube,
             extent: &fit.extent,

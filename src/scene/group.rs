@@ -23,7 +23,7 @@ impl Group<'_> {
         ];
         let mut shares = shares.into_iter().chain(material.color.to_array());
         is_sphere(object)
-            && object.transform == Transform::IDENTITY
+            && *object.transform() == Transform::IDENTITY
             && material.paint.is_none()
             && !material.shows_normals
             && shares.all(|share| (0.0..=1.0).contains(&share))

@@ -16,7 +16,7 @@ use crate::shape::{Fit, Geometry, Shape};
 pub struct Object<'a, N: Number = Native> {
     pub(crate) geometry: Geometry<'a, N>,
     pub(crate) material: Material<'a, N>,
-    pub(crate) transform: Transform,
+    transform: Transform,
     /// What applies that, once it has been set.
     carry: Option<Carry<N>>,
 }
@@ -90,6 +90,10 @@ impl<'a, N: Number> Object<'a, N> {
     /// gives a model.
     pub const fn transformed(self, next: Transform) -> Self {
         self.with_transform(self.transform.then(&next))
+    }
+
+    pub(crate) const fn transform(&self) -> &Transform {
+        &self.transform
     }
 
     /// Its shape, with the cube where it lies as seen from `origin`, in the scene's units.

@@ -10,7 +10,7 @@ use crate::ray::{Beam, Crossing, rounding};
 /// For rays the cube is three slabs, each with a unit normal and a half width. A ray that is
 /// measured along those normals is *aligned*: it keeps working units, so fixed point keeps its bits
 /// however the cube is scaled.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Instance<N: Number> {
     pub kind: Kind,
@@ -31,6 +31,14 @@ pub struct Instance<N: Number> {
     /// How much each of the shape's own coordinates grows for a working unit along its normal.
     pub per_unit: Vector<N::Real>,
     pub to_world: Affine<N::Real>,
+}
+
+/// The rest follows from these.
+impl<N: Number> PartialEq for Instance<N> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, self.half, self.seam, &self.to_world)
+            == (other.kind, other.half, other.seam, &other.to_world)
+    }
 }
 
 /// Adjusts the cube of an object with this [offset](Instance::prepare).
