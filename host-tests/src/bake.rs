@@ -74,7 +74,7 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
          pub type SceneStorage = Storage<'static, N, {objects}, {lights}, {details}>;\n\n\
          /// Room for two frames, to redraw only what changes from one to the next.\n\
          #[allow(dead_code)]\n\
-         pub type SceneAnimation = Animation<'static, N, {objects}, {lights}>;\n"
+         pub type SceneAnimation = Animation<'static, N, {objects}, {lights}, {details}>;\n"
     );
     for item in &items {
         write_item(&mut rust, item)?;

@@ -26,13 +26,21 @@ use crate::scene::{Object, Scene};
 /// # Ok::<(), Box<dyn core::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Animation<'a, N: Number = Native, const OBJECTS: usize = 8, const LIGHTS: usize = 4> {
-    storage: [Storage<'a, N, OBJECTS, LIGHTS>; 2],
+pub struct Animation<
+    'a,
+    N: Number = Native,
+    const OBJECTS: usize = 8,
+    const LIGHTS: usize = 4,
+    const DETAILS: usize = OBJECTS,
+> {
+    storage: [Storage<'a, N, OBJECTS, LIGHTS, DETAILS>; 2],
     /// Which of the two holds the frame on the screen.
     shown: Option<usize>,
 }
 
-impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize> Animation<'a, N, OBJECTS, LIGHTS> {
+impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: usize>
+    Animation<'a, N, OBJECTS, LIGHTS, DETAILS>
+{
     /// Creates an animation whose first frame will be drawn whole.
     pub const fn new() -> Self {
         Self {
@@ -68,8 +76,8 @@ impl<'a, N: Number, const OBJECTS: usize, const LIGHTS: usize> Animation<'a, N, 
     }
 }
 
-impl<N: Number, const OBJECTS: usize, const LIGHTS: usize> Default
-    for Animation<'_, N, OBJECTS, LIGHTS>
+impl<N: Number, const OBJECTS: usize, const LIGHTS: usize, const DETAILS: usize> Default
+    for Animation<'_, N, OBJECTS, LIGHTS, DETAILS>
 {
     fn default() -> Self {
         Self::new()

@@ -11,7 +11,7 @@ pub type SceneStorage = Storage<'static, N, 19, 1, 0>;
 
 /// Room for two frames, to redraw only what changes from one to the next.
 #[allow(dead_code)]
-pub type SceneAnimation = Animation<'static, N, 19, 1>;
+pub type SceneAnimation = Animation<'static, N, 19, 1, 0>;
 
 /// The size and quality of the picture.
 pub const IMAGE: Image = Image::new(240, 240).with_samples(2).with_bounces(0);
