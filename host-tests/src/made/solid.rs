@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use crate::model::Triangle;
+use crate::model::{Paint, Triangle};
 use crate::scene_file::Triple;
 
 pub fn vector(triple: Triple) -> DVec3 {
@@ -22,6 +22,7 @@ pub struct Facet {
     pub vertices: [Vertex; 3],
     /// As in [`Triangle::material`].
     pub material: Option<u32>,
+    pub paints: [Paint; 3],
 }
 
 /// Facets that enclose a volume. Neighbours have exactly the same positions at the ends of the
@@ -53,7 +54,18 @@ impl Facet {
         Self {
             vertices,
             material: triangle.material,
+            paints: triangle.paints,
         }
+    }
+
+    /// Leaves the facet to the material of the object that shows it.
+    pub fn strip(&mut self) {
+        (self.material, self.paints) = Default::default();
+    }
+
+    fn turn_round(&mut self) {
+        self.vertices.reverse();
+        self.paints.reverse();
     }
 
     /// A facet whose normals are all alike becomes a flat triangle, which is smaller and faster.
@@ -68,6 +80,7 @@ impl Facet {
             corners: self.positions().map(triple),
             normals: is_smooth.then(|| normals.map(triple)),
             material: self.material,
+            paints: self.paints,
         }
     }
 }
@@ -80,6 +93,7 @@ impl Solid {
             self.facets.push(Facet {
                 vertices,
                 material: None,
+                paints: Default::default(),
             });
         }
     }
@@ -113,7 +127,7 @@ impl Solid {
                 vertex.normal = (for_normals * vertex.normal).normalize_or_zero();
             }
             if mirrors {
-                facet.vertices.reverse();
+                facet.turn_round();
             }
         }
         self
@@ -126,9 +140,7 @@ impl Solid {
             a.dot(b.cross(c))
         });
         if volumes.sum::<f64>() < 0.0 {
-            self.facets
-                .iter_mut()
-                .for_each(|facet| facet.vertices.reverse());
+            self.facets.iter_mut().for_each(Facet::turn_round);
         }
         self
     }

@@ -1,7 +1,7 @@
 //! Cutting solids out of a solid.
 //!
-//! `manifold-rust` does the geometry. Normals and materials ride along as properties of the
-//! vertices, which it interpolates wherever it splits a facet.
+//! `manifold-rust` does the geometry. Normals, materials and paint ride along as properties of
+//! the vertices, which it interpolates wherever it splits a facet.
 
 use std::collections::HashMap;
 
@@ -11,10 +11,12 @@ use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{BooleanEngine, Error, MeshGL64, OpType};
 
 use super::solid::{Facet, Solid, Vertex};
+use crate::model::Paint;
 
-/// A position, a normal and a material.
-const PROPERTIES: usize = 7;
-const NO_MATERIAL: f64 = -1.0;
+/// A position, a normal, a material, a place in its texture and a colour; and whether the vertex
+/// has each of the last three.
+type Properties = [f64; 15];
+const PROPERTIES: usize = size_of::<Properties>() / size_of::<f64>();
 
 /// A solid that is known to be closed.
 #[derive(Clone)]
@@ -64,17 +66,13 @@ impl Closed {
             .combined(cutter, OpType::Subtract)?
             .manifold
             .get_mesh_gl64(-1);
-        let properties =
-            |index: u64| &mesh.vert_properties[index as usize * PROPERTIES..][..PROPERTIES];
-        let facets = mesh.tri_verts.chunks_exact(3).map(|indices| {
-            let corners = [0, 1, 2].map(|corner| properties(indices[corner]));
-            let material = corners[0][6].round();
+        let properties: &[Properties] = mesh.vert_properties.as_chunks().0;
+        let facets = mesh.tri_verts.as_chunks::<3>().0.iter().map(|indices| {
+            let corners = indices.map(|index| from_properties(properties[index as usize]));
             Facet {
-                vertices: corners.map(|values| Vertex {
-                    position: DVec3::from_slice(values),
-                    normal: DVec3::from_slice(&values[3..]).normalize_or_zero(),
-                }),
-                material: (material != NO_MATERIAL).then_some(material as u32),
+                vertices: corners.map(|corner| corner.0),
+                material: corners[0].1,
+                paints: corners.map(|corner| corner.2),
             }
         });
         Ok(Solid {
@@ -111,6 +109,68 @@ fn checked(manifold: Manifold) -> Result<Manifold> {
     }
 }
 
+fn to_properties(vertex: Vertex, material: Option<u32>, paint: Paint) -> Properties {
+    let ([x, y, z], [nx, ny, nz]) = (vertex.position.into(), vertex.normal.into());
+    let [u, v] = paint.uv.unwrap_or_default().map(f64::from);
+    let [red, green, blue] = paint.color.unwrap_or_default().map(f64::from);
+    let [has_material, has_uv, has_color] = [
+        material.is_some(),
+        paint.uv.is_some(),
+        paint.color.is_some(),
+    ]
+    .map(f64::from);
+    let material = material.unwrap_or(0).into();
+    [
+        x,
+        y,
+        z,
+        nx,
+        ny,
+        nz,
+        material,
+        u,
+        v,
+        red,
+        green,
+        blue,
+        has_material,
+        has_uv,
+        has_color,
+    ]
+}
+
+fn from_properties(properties: Properties) -> (Vertex, Option<u32>, Paint) {
+    let [
+        x,
+        y,
+        z,
+        nx,
+        ny,
+        nz,
+        material,
+        u,
+        v,
+        red,
+        green,
+        blue,
+        flags @ ..,
+    ] = properties;
+    let [has_material, has_uv, has_color] = flags.map(|flag| flag > 0.5);
+    let vertex = Vertex {
+        position: DVec3::new(x, y, z),
+        normal: DVec3::new(nx, ny, nz).normalize_or_zero(),
+    };
+    let paint = Paint {
+        uv: has_uv.then_some([u as f32, v as f32]),
+        color: has_color.then_some([red as f32, green as f32, blue as f32]),
+    };
+    (
+        vertex,
+        has_material.then_some(material.round() as u32),
+        paint,
+    )
+}
+
 /// Vertices that share a position but not their other properties are listed as one to be merged.
 fn indexed(solid: &Solid) -> MeshGL64 {
     // Adding 0 turns -0 into 0, which has other bits.
@@ -121,19 +181,15 @@ fn indexed(solid: &Solid) -> MeshGL64 {
     };
     let (mut by_properties, mut by_position) = (HashMap::new(), HashMap::new());
     for facet in &solid.facets {
-        let material = facet.material.map_or(NO_MATERIAL, f64::from);
-        for Vertex {
-            position: p,
-            normal: n,
-        } in facet.vertices
-        {
-            let properties = [p.x, p.y, p.z, n.x, n.y, n.z, material];
+        for (vertex, paint) in facet.vertices.into_iter().zip(facet.paints) {
+            let properties = to_properties(vertex, facet.material, paint);
             let new = by_properties.len() as u64;
             let index = *by_properties.entry(properties.map(bits)).or_insert(new);
             mesh.tri_verts.push(index);
             if index == new {
                 mesh.vert_properties.extend(properties);
-                let first = *by_position.entry(p.to_array().map(bits)).or_insert(new);
+                let position = vertex.position.to_array().map(bits);
+                let first = *by_position.entry(position).or_insert(new);
                 if first != new {
                     mesh.merge_from_vert.push(new);
                     mesh.merge_to_vert.push(first);

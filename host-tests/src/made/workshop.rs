@@ -17,7 +17,8 @@ use super::svg::Svg;
 use super::text::Font;
 use super::tolerance::Tolerance;
 use crate::limits;
-use crate::model::Model;
+use crate::model::bake::Finish;
+use crate::model::{Model, Surface};
 use crate::scene_file::{Document, Made, Material, Object, Shape, Step};
 
 pub struct Workshop<'a> {
@@ -27,7 +28,7 @@ pub struct Workshop<'a> {
     /// Where the object or cutter under way stands in the file.
     place: Vec<Step<'static>>,
     /// What the facets of the object under way refer to: first its own, then its cutters'.
-    materials: Vec<Material>,
+    materials: Vec<Surface>,
     /// How many facets its cutters have had so far.
     cutting_facets: usize,
     warnings: Vec<String>,
@@ -71,7 +72,7 @@ impl<'a> Workshop<'a> {
         if has_cutter_materials && let Some(material) = scene.material_of(object) {
             dress(&mut solid, &mut materials[..own_count], material);
         }
-        let triangles = solid.facets.into_iter().map(Facet::to_triangle).collect();
+        let triangles = solid.facets.into_iter().map(Facet::to_triangle);
         let model = Model::from_triangles(triangles, materials)
             .map_err(|cause| self.error("shape", cause))?;
         Ok(MadeModel {
@@ -125,7 +126,7 @@ impl<'a> Workshop<'a> {
         let (mut blueprint, _) = self.blueprint(&cutter.shape)?;
         match &mut blueprint {
             Blueprint::Extrusion { drawing, .. } => drawing.forget_materials(),
-            Blueprint::Mesh(solid) => *solid = std::mem::take(solid).with_material(None),
+            Blueprint::Mesh(solid) => solid.facets.iter_mut().for_each(Facet::strip),
             _ => {}
         }
         let mut solid = self.solid(cutter, blueprint, tolerance.before(transform))?;
@@ -158,12 +159,12 @@ impl<'a> Workshop<'a> {
         if material.texture.is_some() {
             return Err(self.error("material", "a cutter's material cannot have a `texture`"));
         }
-        self.materials.push(material.clone());
+        self.materials.push(material.clone().into());
         Ok(Some(self.materials.len() as u32 - 1))
     }
 
     /// With the materials that the blueprint's file gives it.
-    fn blueprint(&mut self, shape: &Shape) -> Result<(Blueprint, Vec<Material>)> {
+    fn blueprint(&mut self, shape: &Shape) -> Result<(Blueprint, Vec<Surface>)> {
         check(shape).map_err(|cause| self.error_at_first_word(cause))?;
         let mut materials = Vec::new();
         let blueprint = match *shape {
@@ -204,10 +205,7 @@ impl<'a> Workshop<'a> {
                 bevel,
             }) => {
                 let svg = self.svg(file).map_err(|cause| self.error("file", cause))?;
-                materials.extend(svg.fills.into_iter().map(|color| Material {
-                    color,
-                    ..Material::DEFAULT
-                }));
+                materials.extend(svg.fills.into_iter().map(|color| Surface::matte(color.0)));
                 let scale = f64::from(width) / svg.drawing.bounds().width();
                 Blueprint::Extrusion {
                     drawing: svg.drawing.centered(scale),
@@ -245,13 +243,8 @@ impl<'a> Workshop<'a> {
                     let posed = model.posed(clip, time.unwrap_or(0.0));
                     model = posed.map_err(|cause| self.error("clip", cause))?;
                 }
-                let count = model
-                    .triangles()
-                    .filter_map(|triangle| triangle.material)
-                    .max()
-                    .map_or(0, |last| last + 1);
-                materials.extend((0..count).map(|index| model.material(index).clone()));
                 let facets = model.triangles().map(Facet::from_triangle).collect();
+                materials = model.surfaces;
                 Blueprint::Mesh(Solid { facets }.facing_outwards())
             }
             Shape::Plane { .. }
@@ -294,12 +287,6 @@ impl<'a> Workshop<'a> {
         let path = self.input(file);
         let model = Model::load_noting(&path, self.inputs)?;
         self.warnings.extend(model.warning(&path));
-        if model.is_painted() {
-            let path = path.display();
-            self.warnings.push(format!(
-                "{path}: a subtraction drops its textures and vertex colours"
-            ));
-        }
         limits::check(
             model.triangles().count() as u64,
             "triangles in a mesh of a subtraction",
@@ -335,18 +322,21 @@ fn cut(part: &Solid, cutter: &Closed) -> Result<Solid> {
 }
 
 /// Works the object's material into those from its file, for a model whose materials are final.
-fn dress(solid: &mut Solid, own: &mut [Material], object: &Material) {
+fn dress(solid: &mut Solid, own: &mut [Surface], object: &Material) {
     if object.leaves_color_open() {
-        for material in own {
+        for Surface { material, .. } in own {
             *material = Material {
                 color: material.color,
-                ..object.clone()
+                ..Finish::Default(material.clone()).under(object)
             };
         }
     } else {
-        for facet in &mut solid.facets {
-            facet.material = facet.material.filter(|&index| index as usize >= own.len());
-        }
+        let is_own = |facet: &&mut Facet| facet.material.is_none_or(|at| (at as usize) < own.len());
+        solid
+            .facets
+            .iter_mut()
+            .filter(is_own)
+            .for_each(Facet::strip);
     }
 }
 

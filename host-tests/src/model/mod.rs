@@ -22,16 +22,16 @@ use image::RgbaImage;
 
 use crate::limits;
 use crate::scene_file::{self as file, Material, Triple};
-use part::{Part, Vertex};
+use part::{Part, Uv, Vertex};
 use skeleton::Skeleton;
-pub(crate) use surface::Wrap;
-use surface::{Mask, Surface, Texture};
+use surface::{Mask, Texture};
+pub(crate) use surface::{Surface, Wrap};
 
 /// What a model file holds, in the file's own units. It has at least one face with an area.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     parts: Vec<Part>,
-    surfaces: Vec<Surface>,
+    pub(crate) surfaces: Vec<Surface>,
     pub(crate) skeleton: Skeleton,
     /// Where the parts' own origin lies. It is not zero only for a model so far out that `f32`
     /// could not tell its corners apart.
@@ -54,6 +54,17 @@ pub struct Triangle {
     pub normals: Option<[Triple; 3]>,
     /// An index into the model's materials; without one the face has the object's.
     pub material: Option<u32>,
+    /// What multiplies the material's colour at each corner.
+    pub paints: [Paint; 3],
+}
+
+/// What a corner of a [`Triangle`] adds to its material.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Paint {
+    /// Its place in the material's texture, from 0, 0 at the top left to 1, 1.
+    pub uv: Option<Uv>,
+    /// Its vertex colour, in linear light.
+    pub color: Option<Triple>,
 }
 
 /// The axis of a model that points up.
@@ -99,21 +110,26 @@ impl Model {
 
     /// Makes a model of `triangles`. It is an error if none has an area, or if a corner is not
     /// finite.
-    pub fn from_triangles(triangles: Vec<Triangle>, materials: Vec<Material>) -> Result<Self> {
+    pub(crate) fn from_triangles(
+        triangles: impl ExactSizeIterator<Item = Triangle>,
+        surfaces: Vec<Surface>,
+    ) -> Result<Self> {
         check_triangle_count(triangles.len())?;
         let mut parts = BTreeMap::new();
         for face in triangles {
             let part = parts
-                .entry(face.material)
+                .entry((face.material, face.paints[0].uv.is_some()))
                 .or_insert_with(|| Part::of(face.material));
             part.add_triangle([0, 1, 2].map(|corner| Vertex {
+                position: face.corners[corner],
                 normal: face.normals.map(|normals| normals[corner]),
-                ..Vertex::at(face.corners[corner])
+                uv: face.paints[corner].uv,
+                color: face.paints[corner].color,
             }));
         }
         let model = Self {
             parts: parts.into_values().collect(),
-            surfaces: materials.into_iter().map(Surface::from).collect(),
+            surfaces,
             ..Self::default()
         };
         model.checked()
@@ -199,6 +215,10 @@ impl Model {
                 corners: face.corners,
                 normals: face.normals,
                 material: part.surface,
+                paints: face.indices.map(|index| Paint {
+                    uv: part.vertices.uvs.get(index as usize).copied(),
+                    color: part.vertices.colors.get(index as usize).copied(),
+                }),
             })
         })
     }
@@ -225,12 +245,6 @@ impl Model {
             channel.apply(time, &mut self.skeleton.nodes[channel.node]);
         }
         Ok(self)
-    }
-
-    /// Whether it has textures or vertex colours, which [`triangles`](Self::triangles) leaves out.
-    pub fn is_painted(&self) -> bool {
-        let mut vertices = self.parts.iter().map(|part| &part.vertices);
-        vertices.any(|vertices| !vertices.uvs.is_empty() || !vertices.colors.is_empty())
     }
 
     /// Gives the vertices the file's own coordinates again, as nearly as `f32` can. Only models

@@ -271,3 +271,50 @@ fn a_black_model_stands_out_from_its_background() {
     let picture = sandbox.picture("a.png");
     assert!(picture[(16, 16)][1] < 40 && picture[(0, 16)][1] > 100);
 }
+
+/// A cube from -1 to 1 whose front, seen from +z, has a whole texture on it. `color` follows each
+/// corner, given its x.
+fn cube_obj(color: impl Fn(i32) -> &'static str) -> String {
+    let corners = [1, -1].map(|z| {
+        let lines = [(-1, -1), (1, -1), (1, 1), (-1, 1)];
+        lines.map(|(x, y)| format!("v {x} {y} {z} {}\n", color(x)))
+    });
+    corners.as_flattened().concat()
+        + "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4
+f 8 7 6 5\nf 1 5 6 2\nf 2 6 7 3\nf 3 7 8 4\nf 4 8 5 1\n"
+}
+
+const DENT: &str = "shape = 'box', min = [-0.25, -0.25, 0.5], max = [0.25, 0.25, 2]";
+
+#[test]
+fn a_model_that_is_cut_keeps_its_texture() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.png", opaque_quarters());
+    sandbox.write("a.mtl", "newmtl m\nmap_Kd t.png");
+    sandbox.write(
+        "a.obj",
+        format!("mtllib a.mtl\nusemtl m\n{}", cube_obj(|_| "")),
+    );
+    for (material, cut) in [("", WHITE), (", material.color = [1, 1, 0]", [255, 255, 0])] {
+        sandbox
+            .look_at("a.obj", &format!("subtract = [{{ {DENT} {material} }}]"))
+            .has_quarters([RED, GREEN, BLUE, WHITE])
+            .has([-0.1, 0.1], cut);
+    }
+}
+
+#[test]
+fn a_model_that_is_cut_keeps_its_vertex_colours_unless_its_object_has_a_colour() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.obj", cube_obj(|x| if x < 0 { "1 0 0" } else { "0 1 0" }));
+    let cut = format!("subtract = [{{ {DENT}, material.color = [0, 0, 1] }}]");
+    // The pixel's middle is 17/64 of the way across, and 47/64 and 17/64 are 222 and 141 in sRGB.
+    sandbox
+        .look_at("a.obj", &cut)
+        .has([-0.5, 0.0], [222, 141, 0])
+        .has([0.0, 0.0], BLUE);
+    sandbox
+        .look_at("a.obj", &format!("{cut}, material.color = [1, 1, 0]"))
+        .has([-0.5, 0.0], [255, 255, 0])
+        .has([0.0, 0.0], BLUE);
+}
