@@ -1,7 +1,8 @@
 //! Wavefront OBJ files.
 //!
-//! The crates for them drop smoothing groups or refuse a whole file over one odd line, so this
-//! reads the five statements that matter itself: first the lists of numbers, and then the faces.
+//! This reads the five statements that matter itself: first the lists of numbers, and then the
+//! faces. Of the crates, `tobj` 4 drops smoothing groups and refuses a file over a `-nan(ind)` or a
+//! name that is not UTF-8; `obj-rs` 0.7 refuses vertex colours and rounds map coordinates to `f32`.
 
 use std::collections::{HashMap, HashSet};
 

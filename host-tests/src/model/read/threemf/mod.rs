@@ -1,4 +1,9 @@
 //! 3MF files: the objects of the build, with their colours and textures.
+//!
+//! `zip` unpacks them and `quick-xml` parses them, into the types of [`xml`]. The crates for the
+//! whole format each lose something: `lib3mf` 0.1 refuses a triangle that a slicer has painted;
+//! `lib3mf-core` 0.4 and `threemf2` 0.4 drop that paint unseen, so that there could be no warning,
+//! and the first also drops the wrap modes of textures; `threemf` 0.8 has no colours.
 
 mod package;
 mod sheet;
