@@ -27,7 +27,14 @@ pub enum Interpolation {
 pub struct Curve<'a> {
     interpolation: Interpolation,
     times: &'a [f32],
-    values: &'a [f32],
+    values: Values<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Values<'a> {
+    Plain(&'a [f32]),
+    /// Multiples of a unit.
+    Packed(&'a [i16], f32),
 }
 
 impl<'a> Curve<'a> {
@@ -37,7 +44,20 @@ impl<'a> Curve<'a> {
         Self {
             interpolation,
             times,
-            values,
+            values: Values::Plain(values),
+        }
+    }
+
+    /// The same in half the flash: each of `values` stands for that many times `unit`.
+    pub const fn packed(
+        interpolation: Interpolation,
+        times: &'a [f32],
+        values: &'a [i16],
+        unit: f32,
+    ) -> Self {
+        Self {
+            values: Values::Packed(values, unit),
+            ..Self::new(interpolation, times, &[])
         }
     }
 
@@ -73,7 +93,7 @@ impl<'a> Curve<'a> {
 
     #[inline(never)]
     fn number(&self, key: usize, share: f32, index: usize, width: usize) -> f32 {
-        let entry = |entry: usize| *self.values.get(entry * width + index).unwrap_or(&0.0);
+        let entry = |entry: usize| self.values.get(entry * width + index);
         match (self.interpolation, self.times.get(key..)) {
             (Interpolation::Linear, _) if share > 0.0 => {
                 entry(key) + (entry(key + 1) - entry(key)) * share
@@ -86,6 +106,16 @@ impl<'a> Curve<'a> {
             }
             (Interpolation::CubicSpline, _) => entry(3 * key + 1),
             _ => entry(key),
+        }
+    }
+}
+
+impl Values<'_> {
+    #[inline(never)]
+    fn get(&self, index: usize) -> f32 {
+        match *self {
+            Self::Plain(values) => *values.get(index).unwrap_or(&0.0),
+            Self::Packed(values, unit) => f32::from(*values.get(index).unwrap_or(&0)) * unit,
         }
     }
 }
@@ -121,7 +151,7 @@ mod tests {
     #[test]
     fn missing_values_count_as_zero() {
         assert_eq!(Curve::new(Interpolation::Linear, &[], &[]).at(1.0), [0.0]);
-        let short = Curve::new(Interpolation::Linear, &[0.0, 2.0], &[4.0]);
+        let short = Curve::packed(Interpolation::Linear, &[0.0, 2.0], &[16], 0.25);
         assert_eq!(short.at(1.0), [2.0]);
     }
 }

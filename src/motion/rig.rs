@@ -97,7 +97,7 @@ impl<'a, N: Number> Rig<'a, N> {
             }
         }
         for (index, part) in parts.iter_mut().enumerate() {
-            *part = part.with_transform(self.transform_of(index, clip, seconds));
+            part.transform = self.transform_of(index, clip, seconds);
         }
         Ok(())
     }
@@ -105,19 +105,19 @@ impl<'a, N: Number> Rig<'a, N> {
     /// The transform that [`pose`](Self::pose) gives a part: for an object that is to follow it,
     /// such as a hat.
     pub fn transform_of(&self, part: usize, clip: &Clip<'a, N>, seconds: f32) -> Transform {
-        let (mut next, mut so_far) = (self.parts.get(part).copied().flatten(), None::<Transform>);
+        let mut next = self.parts.get(part).copied().flatten();
+        let mut so_far = Transform::IDENTITY;
         while let Some(index) = next
             && let Some(&(mut joint)) = self.joints.get(index)
         {
             for track in clip.tracks.iter().filter(|track| track.joint() == index) {
                 track.apply(seconds, &mut joint);
             }
-            let step = joint.transform();
-            so_far = Some(so_far.map_or(step, |so_far| so_far.then(&step)));
+            so_far = so_far.then(&joint.transform());
             // A parent that does not come first could close a loop.
             next = joint.parent.filter(|&parent| parent < index);
         }
-        so_far.map_or(self.placement, |so_far| so_far.then(&self.placement))
+        so_far.then(&self.placement)
     }
 }
 

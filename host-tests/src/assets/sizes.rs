@@ -49,8 +49,12 @@ impl Sizes {
             for clip in &model.clips {
                 sizes.keyframes += users * (size_of::<Clip<f32>>() + clip.name.len());
                 for channel in &clip.channels {
-                    sizes.keyframes += size_of::<Track>()
-                        + size_of::<f32>() * (channel.times.len() + channel.values.len());
+                    let values = channel
+                        .packed()
+                        .map_or(size_of_val(&*channel.values), |(steps, _)| {
+                            size_of_val(&*steps)
+                        });
+                    sizes.keyframes += size_of::<Track>() + size_of_val(&*channel.times) + values;
                 }
                 for frames in &clip.flipbooks {
                     sizes.frames += frames

@@ -1,7 +1,9 @@
 //! Models: an object for each piece, and a rig for those that move.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 
+use bumpalo::Bump;
 use embedded_raytracer::{
     Clip, Curve, Flipbook, Interpolation, Joint, Mesh, Number, Object, PaletteImage, Quaternion,
     Rig, Track, Transform, Vec3,
@@ -249,7 +251,10 @@ impl<'a, N: Number> Lowering<'a, N> {
         let title = format!("{} {name}", asset.stem());
         let doc = |what: &str| format!("The {what} of {name:?} in {:?}.", asset.file_name());
         if !self.models.tracks.contains_key(&(number, clip)) {
-            let tracks = channels.iter().filter_map(track).collect();
+            let tracks = channels
+                .iter()
+                .filter_map(|channel| track(channel, self.arena))
+                .collect();
             let tracks = self.array(
                 &format!("tracks {title}"),
                 "Track",
@@ -282,7 +287,7 @@ impl<'a, N: Number> Lowering<'a, N> {
             );
             listed.push(code!(Flipbook::new(
                 flipbook.piece,
-                &flipbook.times[..],
+                numbers(&flipbook.times),
                 frames
             )));
         }
@@ -313,17 +318,20 @@ fn joint(joint: &Joint) -> Code<Joint> {
     }
 }
 
-fn track(channel: &Channel) -> Option<Code<Track<'_>>> {
+fn track<'a>(channel: &'a Channel, arena: &'a Bump) -> Option<Code<Track<'a>>> {
     let interpolation = match channel.interpolation {
         Interpolation::Step => code!(Interpolation::Step),
         Interpolation::Linear => code!(Interpolation::Linear),
         Interpolation::CubicSpline => code!(Interpolation::CubicSpline),
     };
-    let curve = code!(Curve::new(
-        interpolation,
-        &channel.times[..],
-        &channel.values[..]
-    ));
+    let times = numbers(&channel.times);
+    let curve = match channel.packed() {
+        Some((steps, unit)) => {
+            let steps = numbers(arena.alloc_slice_copy(&steps));
+            code!(Curve::packed(interpolation, times, steps, unit))
+        }
+        None => code!(Curve::new(interpolation, times, numbers(&channel.values))),
+    };
     match channel.property {
         Property::Translation => Some(code!(Track::Translation(channel.node, curve))),
         Property::Rotation => Some(code!(Track::Rotation(channel.node, curve))),
@@ -351,19 +359,14 @@ impl Argument for usize {
     }
 }
 
-impl Argument for &[f32] {
-    type Value = Self;
-
-    fn code(self) -> Code<Self> {
-        const NUMBERS_PER_LINE: usize = 6;
-        let line = |numbers: &[f32]| {
-            Vec::from_iter(numbers.iter().map(|number| number.code().rust)).join(", ")
-        };
-        let lines: Vec<_> = self.chunks(NUMBERS_PER_LINE).map(line).collect();
-        match &lines[..] {
-            [line] => Code::new(self, format!("&[{line}]")),
-            _ => Code::new(self, format!("&[\n    {},\n]", lines.join(",\n    "))),
-        }
+fn numbers<T: Debug>(list: &[T]) -> Code<&[T]> {
+    const NUMBERS_PER_LINE: usize = 6;
+    let line =
+        |part: &[T]| Vec::from_iter(part.iter().map(|number| format!("{number:?}"))).join(", ");
+    let lines: Vec<_> = list.chunks(NUMBERS_PER_LINE).map(line).collect();
+    match &lines[..] {
+        [line] => Code::new(list, format!("&[{line}]")),
+        _ => Code::new(list, format!("&[\n    {},\n]", lines.join(",\n    "))),
     }
 }
 

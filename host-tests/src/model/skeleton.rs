@@ -58,6 +58,25 @@ impl Channel {
         Curve::new(self.interpolation, &self.times, &self.values)
     }
 
+    /// The smallest power of two of which no value is more than `i16::MAX` times.
+    pub fn unit(&self) -> f32 {
+        let largest = self
+            .values
+            .iter()
+            .fold(0.0, |most, value| value.abs().max(most));
+        let least = (largest / f32::from(i16::MAX)).max(f32::MIN_POSITIVE);
+        least.log2().ceil().exp2()
+    }
+
+    /// The values as multiples of a unit, if they all are, and that unit.
+    pub fn packed(&self) -> Option<(Vec<i16>, f32)> {
+        let unit = self.unit();
+        let steps = self.values.iter().map(|&value| {
+            Some((value / unit) as i16).filter(|&steps| f32::from(steps) * unit == value)
+        });
+        Some((steps.collect::<Option<_>>()?, unit))
+    }
+
     /// The core's form of it, unless it is a morph's weight.
     pub fn track(&self) -> Option<Track<'_>> {
         match self.property {

@@ -8,6 +8,7 @@ use super::joints::Joints;
 use super::pieces::Plan;
 use super::{BakedClip, Frames, View};
 use crate::limits;
+use crate::model::reduce::shrink_keyframes;
 use crate::model::skeleton::{Channel, Clip};
 use crate::scene_file::Triple;
 
@@ -106,5 +107,6 @@ fn hold_between(times: &[f32], channel: &mut Channel) {
             .flat_map(|&time| channel.value_at(time))
             .collect();
         (channel.times, channel.interpolation) = (times.into(), Interpolation::Step);
+        shrink_keyframes(channel);
     }
 }

@@ -3,7 +3,6 @@
 use embedded_raytracer::{Interpolation, Joint, Transform};
 
 use crate::model::part::Part;
-use crate::model::reduce::thinned;
 use crate::model::skeleton::{Channel, Clip, Property, Skeleton};
 
 pub struct Joints<'a> {
@@ -100,7 +99,7 @@ impl<'a> Joints<'a> {
             .filter_map(|channel| {
                 Some(Channel {
                     node: self.index_of(channel.node)?,
-                    ..thinned(channel)
+                    ..channel.clone()
                 })
             })
             .collect()

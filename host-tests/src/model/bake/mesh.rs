@@ -1,6 +1,8 @@
 //! The faces of one piece, and their bytes.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Result, anyhow};
 use embedded_raytracer::{Color, Face, Mesh, PaintedFace, Vec3};
@@ -90,11 +92,43 @@ impl Faces {
         self.index_of.get(&key).copied()
     }
 
+    fn len(&self) -> usize {
+        self.plain.len() + self.painted.len()
+    }
+
+    /// A hash that depends neither on the order of the faces, nor on the corner that each starts at.
+    fn digest(&self) -> u64 {
+        let plain = self.plain.iter().copied().map(PaintedFace::from);
+        let digests = plain.chain(self.painted.iter().copied()).map(|painted| {
+            let PaintedFace {
+                face,
+                colors,
+                texture,
+            } = painted;
+            // Adding 0 turns -0 into 0, which has other bits.
+            let bits = |triple: Triple| triple.map(|value| (value + 0.0).to_bits());
+            let mut corners = [0, 1, 2].map(|at| {
+                [
+                    Some(face.corners[at].to_array()),
+                    face.normals.map(|normals| normals[at].to_array()),
+                    face.color
+                        .map(|index| self.palette[usize::from(index)].to_array()),
+                    colors.map(|colors| colors[at].to_array()),
+                    texture.map(|(number, uvs)| [number.into(), uvs[at][0], uvs[at][1]]),
+                ]
+                .map(|triple| triple.map(bits))
+            });
+            let first = (0..3).min_by_key(|&at| corners[at]);
+            corners.rotate_left(first.unwrap_or(0));
+            let mut hasher = DefaultHasher::new();
+            corners.hash(&mut hasher);
+            hasher.finish()
+        });
+        digests.fold(0, u64::wrapping_add)
+    }
+
     pub fn bake(self) -> Result<BakedMesh> {
-        let (triangles, is_painted) = (
-            self.plain.len() + self.painted.len(),
-            !self.painted.is_empty(),
-        );
+        let (triangles, is_painted) = (self.len(), !self.painted.is_empty());
         let room = if is_painted {
             Mesh::room_painted(triangles)
         } else {
@@ -113,6 +147,27 @@ impl Faces {
             is_painted,
         })
     }
+}
+
+/// Pieces with the same faces in another order, such as a left and a right leg, get the same bytes,
+/// which are stored once.
+pub fn bake_each(pieces: Vec<Faces>) -> Result<Vec<BakedMesh>> {
+    let mut with_count = HashMap::new();
+    for faces in &pieces {
+        *with_count.entry(faces.len()).or_insert(0) += 1;
+    }
+    let (mut meshes, mut index_of) = (Vec::<BakedMesh>::new(), HashMap::<_, usize>::new());
+    for faces in pieces {
+        let digest = (with_count[&faces.len()] > 1).then(|| faces.digest());
+        meshes.push(match index_of.entry((faces.len(), digest)) {
+            Entry::Occupied(twin) => meshes[*twin.get()].clone(),
+            Entry::Vacant(new) => {
+                new.insert(meshes.len());
+                faces.bake()?
+            }
+        });
+    }
+    Ok(meshes)
 }
 
 /// The lists of a large model are the most that the command ever allocates.

@@ -11,8 +11,8 @@ mod pieces;
 use anyhow::{Result, ensure};
 use embedded_raytracer::{Joint, Transform};
 
-use super::reduce::reduce;
 pub use super::reduce::{Detail, PalettePicture, View};
+use super::reduce::{reduce, shrink_keyframes};
 use super::skeleton::{Channel, Clip};
 use super::{Model, Wrap};
 use crate::scene_file::{Material, Triple};
@@ -151,6 +151,9 @@ impl Model {
         let keeps_colors = order.keeps_colors || self.has_own_materials;
         let atlases = reduce(&mut self, keeps_colors, order.view, detail)?;
         joints::keep_scales_above_zero(&mut self.skeleton);
+        for clip in &mut self.skeleton.clips {
+            clip.channels.iter_mut().for_each(shrink_keyframes);
+        }
 
         let clips = &self.skeleton.clips;
         let is_played = |clip: &&Clip| order.clips.contains(&clip.name);
@@ -191,21 +194,16 @@ impl Model {
         let (joints, origin) = (joints.to_core(), self.origin);
         drop(self);
 
-        let pieces =
-            faces
-                .into_iter()
-                .zip(unbaked)
-                .map(|(faces, (textures, finish, joint, transform))| {
-                    Ok(Piece {
-                        mesh: faces.bake()?,
-                        textures,
-                        finish,
-                        joint,
-                        transform,
-                    })
-                });
+        let meshes = mesh::bake_each(faces)?.into_iter().zip(unbaked);
+        let pieces = meshes.map(|(mesh, (textures, finish, joint, transform))| Piece {
+            mesh,
+            textures,
+            finish,
+            joint,
+            transform,
+        });
         Ok(BakedModel {
-            pieces: pieces.collect::<Result<_>>()?,
+            pieces: pieces.collect(),
             textures: atlases
                 .all
                 .into_iter()

@@ -96,8 +96,12 @@ impl Use<'_> {
             .flat_map(|part| part.triangles.iter().map(|&triangle| part.uvs(triangle)));
         let packing = Packing::new(uvs.map(|uvs| footprint(texture, uvs)));
         let is_smaller = area(packing.size) < texture.picture.pixels().len() as u64;
-        (is_smaller && packing.size.iter().all(|&side| side as f32 <= LONGEST_SIDE))
-            .then_some(packing)
+        (is_smaller
+            && packing
+                .size
+                .iter()
+                .all(|&side| (side as f32) < LONGEST_SIDE))
+        .then_some(packing)
     }
 
     /// The density of texels that three quarters of the area have, or exceed.
@@ -199,7 +203,11 @@ impl Atlas {
         };
         footprint.0.map(|corner| {
             [0, 1].map(|axis| {
-                (corner[axis] + (chart.place[axis] - chart.source[axis]) as f32) / size[axis] as f32
+                let within = match chart.size[axis] {
+                    1 => 0.5,
+                    _ => corner[axis] - chart.source[axis] as f32,
+                };
+                (chart.place[axis] as f32 + within) / size[axis] as f32
             })
         })
     }

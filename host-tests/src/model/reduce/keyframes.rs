@@ -1,4 +1,5 @@
-//! Leaving out keyframes that their neighbours imply. Exporters write one for every frame.
+//! Leaving out keyframes that their neighbours imply, since exporters write one for every frame,
+//! and rounding the rest to 16 bits.
 
 use embedded_raytracer::{Interpolation, Quaternion};
 
@@ -10,16 +11,36 @@ const TOLERANCE: f32 = 1.0 / 1000.0;
 /// The most keyframes in a row that are left out. It keeps the time linear.
 const LONGEST_GAP: usize = 15;
 
-pub fn thinned(channel: &Channel) -> Channel {
-    let (times, width) = (&channel.times, channel.values.len() / channel.times.len());
-    if channel.interpolation != Interpolation::Linear {
-        return channel.clone();
+/// Splines stay as they are, and so do the weights of morphs, which are never stored.
+pub fn shrink_keyframes(channel: &mut Channel) {
+    if channel.track().is_none() || channel.interpolation == Interpolation::CubicSpline {
+        return;
     }
+    if channel.interpolation == Interpolation::Linear {
+        *channel = thinned(channel);
+    }
+    // A small move far from the origin needs more bits.
+    let unit = channel.unit();
+    if channel.property == Property::Rotation || unit <= TOLERANCE * range(channel) {
+        for value in &mut channel.values {
+            *value = (*value / unit).round() * unit;
+        }
+    }
+}
+
+/// The farthest that a number gets from its first value.
+fn range(channel: &Channel) -> f32 {
+    let width = channel.values.len() / channel.times.len();
+    let keys = channel.values.chunks(width);
+    keys.map(|key| distance(key, &channel.values))
+        .fold(0.0, f32::max)
+}
+
+fn thinned(channel: &Channel) -> Channel {
+    let (times, width) = (&channel.times, channel.values.len() / channel.times.len());
     let value = |key: usize| &channel.values[key * width..][..width];
     let is_rotation = channel.property == Property::Rotation;
-    let range = (0..times.len())
-        .map(|key| distance(value(key), value(0)))
-        .fold(0.0, f32::max);
+    let range = range(channel);
     let is_implied = |key: usize, first: usize, last: usize| {
         let share = (times[key] - times[first]) / (times[last] - times[first]);
         let [from, to] = [first, last]
@@ -85,6 +106,25 @@ mod tests {
             times_kept(Property::Translation, heights.concat()),
             [0.0, 2.0, 4.0]
         );
+    }
+
+    #[test]
+    fn a_move_is_packed_unless_it_is_small_and_far_out() {
+        let packed = |from: f32, to: f32| {
+            let mut channel = Channel {
+                node: 0,
+                property: Property::Translation,
+                interpolation: Interpolation::Step,
+                times: vec![0.0, 1.0],
+                values: vec![from, 0.0, 0.0, to, 0.0, 0.0],
+            };
+            shrink_keyframes(&mut channel);
+            channel
+                .packed()
+                .map(|(steps, unit)| (steps[0], steps[3], unit))
+        };
+        assert_eq!(packed(0.1, -3.0), Some((819, -24_576, 1.0 / 8192.0)));
+        assert_eq!(packed(1000.1, 1000.2), None);
     }
 
     #[test]

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 use super::Model;
 pub use atlas::Atlases;
-pub use keyframes::thinned;
+pub use keyframes::shrink_keyframes;
 pub use palette::PalettePicture;
 
 /// How large a model appears in the picture, at most.

@@ -60,7 +60,7 @@ fn bounds(face: &Footprint) -> [[i32; 2]; 2] {
 impl Packing {
     /// There must be a face.
     pub fn new(faces: impl Iterator<Item = Footprint> + Clone) -> Self {
-        let all = faces.map(|face| bounds(&face));
+        let all = faces.clone().map(|face| bounds(&face));
         let [origin, last] = all.clone().fold(
             [[i32::MAX; 2], [i32::MIN; 2]],
             |[low, high], [first, last]| {
@@ -78,6 +78,9 @@ impl Packing {
             cells,
         };
         let (mut charts, chart_of) = islands(&grid, touched_cells(&grid, all));
+        narrow(&mut charts, faces, |texel| {
+            chart_of[grid.index(grid.cell_at(texel))]
+        });
 
         // Charts overlap where one island curls around another, and shelves leave gaps.
         let mut size = shelve(&mut charts);
@@ -159,6 +162,30 @@ fn islands(grid: &Grid, touched: Vec<bool>) -> (Vec<Chart>, Vec<Option<u32>>) {
         }));
     }
     (charts, chart_of)
+}
+
+/// Where all of a chart's faces lie in one column or row of texels, as on the gradients of a
+/// palette, it keeps only that. They need no margin, since they are put in its middle.
+fn narrow(
+    charts: &mut [Chart],
+    faces: impl Iterator<Item = Footprint>,
+    chart_at: impl Fn([i32; 2]) -> Option<u32>,
+) {
+    let mut spans = vec![[(i32::MAX, i32::MIN); 2]; charts.len()];
+    for cells in faces.map(|face| [0, 1].map(|axis| face.cells(axis))) {
+        if let Some(chart) = chart_at([*cells[0].start(), *cells[1].start()]) {
+            for ((first, last), cells) in spans[chart as usize].iter_mut().zip(cells) {
+                (*first, *last) = (*cells.start().min(first), *cells.end().max(last));
+            }
+        }
+    }
+    for (chart, spans) in charts.iter_mut().zip(spans) {
+        for (axis, (first, last)) in spans.into_iter().enumerate() {
+            if first == last {
+                (chart.source[axis], chart.size[axis]) = (first, 1);
+            }
+        }
+    }
 }
 
 /// Places the charts in rows, the tallest first, and returns the size that they take. Of several

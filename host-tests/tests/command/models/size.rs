@@ -48,6 +48,44 @@ fn only_the_texels_that_faces_use_are_kept_and_they_stay_exact() {
 }
 
 #[test]
+fn faces_on_one_column_of_a_texture_keep_only_that() {
+    let sandbox = Sandbox::new();
+    let uvs = UVS.map(|[_, v]| [200.0 / 512.0, (300.0 + 8.0 * v) / 512.0]);
+    sandbox.write(
+        "a.glb",
+        Gltf::textured(&picture(512, ImageFormat::Png, noise), uvs).glb(),
+    );
+    let seen = sandbox.look_at("a.glb", "");
+    for y in 0..8 {
+        let [color @ .., _] = noise(200, 300 + y);
+        seen.has([0.9, 1.0 - (y as f32 + 0.5) / 4.0], color);
+    }
+    assert_eq!(
+        number_before("×", &sandbox.notes("bake look.toml -o a.rs")),
+        1
+    );
+}
+
+#[test]
+fn parts_with_the_same_faces_in_another_order_are_stored_once() {
+    let sandbox = Sandbox::new();
+    let meshes = |second: &str| {
+        let materials = "newmtl a\nKd 1\nnewmtl b\nKd 1\nKe 1 0 0";
+        let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1";
+        sandbox.write("a.mtl", materials);
+        sandbox.write(
+            "a.obj",
+            format!("mtllib a.mtl\n{corners}\nusemtl a\nf 1 2 3\nf 1 3 4\nusemtl b\n{second}"),
+        );
+        sandbox.run("bake a.obj -o a.rs");
+        let rust = String::from_utf8(sandbox.read("a.rs")).unwrap();
+        rust.matches("Mesh::new").count()
+    };
+    assert_eq!(meshes("f 3 4 1\nf 2 3 1"), 1);
+    assert_eq!(meshes("f 4 3 1\nf 2 3 1"), 2);
+}
+
+#[test]
 fn a_texture_is_no_finer_than_the_picture_can_show() {
     let sandbox = Sandbox::new();
     sandbox.write(
