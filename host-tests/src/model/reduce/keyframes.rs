@@ -2,6 +2,7 @@
 //! and rounding the rest to 16 bits.
 
 use embedded_raytracer::{Interpolation, Quaternion};
+use glam::Quat;
 
 use crate::model::skeleton::{Channel, Property};
 
@@ -19,9 +20,18 @@ pub fn shrink_keyframes(channel: &mut Channel) {
     if channel.interpolation == Interpolation::Linear {
         *channel = thinned(channel);
     }
-    // A small move far from the origin needs more bits.
     let unit = channel.unit();
-    if channel.property == Property::Rotation || unit <= TOLERANCE * range(channel) {
+    let can_be_rounded = match channel.property {
+        // The last bits of half a turn decide which way it goes.
+        Property::Rotation => {
+            let turns = channel.values.chunks(4).map(Quat::from_slice);
+            let mut steps = turns.clone().zip(turns.skip(1));
+            steps.all(|(from, to)| from.dot(to).abs() > TOLERANCE)
+        }
+        // A small move far from the origin needs more bits.
+        _ => unit <= TOLERANCE * range(channel),
+    };
+    if can_be_rounded {
         for value in &mut channel.values {
             *value = (*value / unit).round() * unit;
         }

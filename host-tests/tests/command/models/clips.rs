@@ -80,6 +80,14 @@ fn a_child_turns_with_its_parent_through_a_node_that_never_moves() {
 }
 
 #[test]
+fn nearly_half_a_turn_goes_the_shorter_way() {
+    let mut file = Gltf::textured(&opaque_quarters(), UVS);
+    let just_past_half = [[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, -1e-10]];
+    file.clip("turn", 0, "rotation", "LINEAR", &just_past_half);
+    posed(&file, "clip = 'turn', time = 1").has_quarters([BLUE, RED, WHITE, GREEN]);
+}
+
+#[test]
 fn a_skin_and_a_morph_stretch_the_square() {
     assert_right_edge(&skinned(), "", 1.0);
     assert_right_edge(&skinned(), "clip = 'pull', time = 1", 1.5);
