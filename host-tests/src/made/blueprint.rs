@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::drawing::{Drawing, Region};
 use super::extrude::extrude;
 use super::round;
-use super::solid::Solid;
+use super::solid::{Solid, bounds};
 use super::tolerance::{Ball, Tolerance};
 use crate::limits;
 
@@ -71,9 +71,7 @@ impl Blueprint {
                 )
             }
             Self::Mesh(ref solid) => {
-                let corners = || solid.facets.iter().flat_map(|facet| facet.positions());
-                let min = corners().fold(DVec3::MAX, DVec3::min);
-                let max = corners().fold(DVec3::MIN, DVec3::max);
+                let [min, max] = bounds(std::slice::from_ref(solid));
                 (min.midpoint(max), min.distance(max) / 2.0)
             }
         };

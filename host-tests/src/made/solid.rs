@@ -85,6 +85,16 @@ impl Facet {
     }
 }
 
+/// The least and the greatest corner of the box around solids.
+pub fn bounds(solids: &[Solid]) -> [DVec3; 2] {
+    let facets = solids.iter().flat_map(|solid| &solid.facets);
+    facets
+        .flat_map(Facet::positions)
+        .fold([DVec3::MAX, DVec3::MIN], |[min, max], at| {
+            [min.min(at), max.max(at)]
+        })
+}
+
 impl Solid {
     /// Adds a triangle, unless two of its corners are one, as they are at a pole.
     pub fn add_triangle(&mut self, vertices: [Vertex; 3]) {

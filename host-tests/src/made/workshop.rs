@@ -11,7 +11,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::MadeModel;
 use super::blueprint::Blueprint;
 use super::check::check;
-use super::solid::{Facet, Solid, vector};
+use super::solid::{Facet, Solid, bounds, vector};
 use super::subtract::Closed;
 use super::svg::Svg;
 use super::text::Font;
@@ -32,6 +32,8 @@ pub struct Workshop<'a> {
     /// How many facets its cutters have had so far.
     cutting_facets: usize,
     warnings: Vec<String>,
+    /// Only the first cutter that misses gets a warning, since finding its line parses the file.
+    has_missed: bool,
 }
 
 impl<'a> Workshop<'a> {
@@ -44,6 +46,7 @@ impl<'a> Workshop<'a> {
             materials: Vec::new(),
             cutting_facets: 0,
             warnings: Vec::new(),
+            has_missed: false,
         }
     }
 
@@ -62,7 +65,9 @@ impl<'a> Workshop<'a> {
             .iter()
             .map(|&user| Tolerance::in_picture(scene, ball, transform(&scene.objects[user])).0);
         let tolerance = Tolerance(needs.fold(f64::INFINITY, f64::min));
-        let mut solid = self.solid(object, blueprint, tolerance)?;
+        let parts = self.parts(blueprint, tolerance)?;
+        let uncut = bounds(&parts).map(|corner| corner.as_vec3().to_array());
+        let mut solid = self.solid(object, parts, tolerance)?;
         if solid.facets.is_empty() {
             return Err(self.error("subtract", "the subtraction leaves nothing"));
         }
@@ -73,8 +78,12 @@ impl<'a> Workshop<'a> {
             dress(&mut solid, &mut materials[..own_count], material);
         }
         let triangles = solid.facets.into_iter().map(Facet::to_triangle);
-        let model = Model::from_triangles(triangles, materials)
+        let mut model = Model::from_triangles(triangles, materials)
             .map_err(|cause| self.error("shape", cause))?;
+        let has_texture = scene
+            .material_of(object)
+            .is_some_and(|own| own.texture.is_some());
+        model.texture_box = (has_texture && !object.subtract.is_empty()).then_some(uncut);
         Ok(MadeModel {
             name: name(&object.shape),
             users,
@@ -87,22 +96,24 @@ impl<'a> Workshop<'a> {
         })
     }
 
-    /// The shape of `object` less its cutters, before its transform.
+    fn parts(&self, blueprint: Blueprint, tolerance: Tolerance) -> Result<Vec<Solid>> {
+        let parts = blueprint.tessellate(tolerance);
+        parts.map_err(|cause| self.error_at_first_word(cause))
+    }
+
+    /// The `parts` of `object` less its cutters, before its transform.
     fn solid(
         &mut self,
         object: &Object,
-        blueprint: Blueprint,
+        mut parts: Vec<Solid>,
         tolerance: Tolerance,
     ) -> Result<Solid> {
-        let mut parts = blueprint
-            .tessellate(tolerance)
-            .map_err(|cause| self.error_at_first_word(cause))?;
         if !object.subtract.is_empty() {
-            let mut cutters = Vec::new();
+            let (mut cutters, within) = (Vec::new(), bounds(&parts));
             for (index, cutter) in object.subtract.iter().enumerate() {
                 self.place
                     .extend([Step::Key("subtract"), Step::Index(index)]);
-                cutters.push(self.cutter(cutter, tolerance)?);
+                cutters.push(self.cutter(cutter, within, tolerance)?);
                 self.place.truncate(self.place.len() - 2);
             }
             let cutter = Closed::union(&cutters).map_err(|cause| self.error("subtract", cause))?;
@@ -115,7 +126,13 @@ impl<'a> Workshop<'a> {
         })
     }
 
-    fn cutter(&mut self, cutter: &Object, tolerance: Tolerance) -> Result<Closed> {
+    /// A cutter for a shape that lies between `min` and `max`.
+    fn cutter(
+        &mut self,
+        cutter: &Object,
+        [min, max]: [DVec3; 2],
+        tolerance: Tolerance,
+    ) -> Result<Closed> {
         let transform = transform(cutter);
         if cutter
             .scale
@@ -129,7 +146,15 @@ impl<'a> Workshop<'a> {
             Blueprint::Mesh(solid) => solid.facets.iter_mut().for_each(Facet::strip),
             _ => {}
         }
-        let mut solid = self.solid(cutter, blueprint, tolerance.before(transform))?;
+        let tolerance = tolerance.before(transform);
+        let parts = self.parts(blueprint, tolerance)?;
+        let mut solid = self.solid(cutter, parts, tolerance)?.transformed(transform);
+        let [low, high] = bounds(std::slice::from_ref(&solid));
+        if !self.has_missed && (low.cmpge(max).any() || high.cmple(min).any()) {
+            self.has_missed = true;
+            let cause = "this cutter misses its object; cutters are placed before the object's own `scale`, `rotate` and `translate`";
+            self.warnings.push(self.error("shape", cause).to_string());
+        }
         if let Some(index) = self.material_of(cutter)? {
             solid
                 .facets
@@ -143,7 +168,7 @@ impl<'a> Workshop<'a> {
             limits::CUTTING_TRIANGLES,
         )
         .map_err(|cause| self.error("shape", cause))?;
-        Closed::cutter(solid.transformed(transform)).map_err(|cause| self.error("file", cause))
+        Closed::cutter(solid).map_err(|cause| self.error("file", cause))
     }
 
     /// The index of the material that a cutter names, if it does.

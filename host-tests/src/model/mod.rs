@@ -41,6 +41,8 @@ pub struct Model {
     /// Whether the format says how shiny each surface is.
     pub(crate) has_highlights: bool,
     has_own_materials: bool,
+    /// Two corners of the box that an object's `texture` lies over, if not that around the faces.
+    pub(crate) texture_box: Option<[Triple; 2]>,
     /// What the file has and the picture will not.
     omissions: BTreeSet<String>,
 }

@@ -144,3 +144,19 @@ fn a_drawing_that_is_cut_keeps_its_fills_and_the_finish_of_its_object() {
         assert_eq!((material.color.0, material.specular), expected);
     }
 }
+
+#[test]
+fn a_cutter_that_misses_gets_a_warning_with_its_line() {
+    let scene = format!(
+        "object = [{{ {CUBE}, translate = [5, 0, 0], subtract = [
+            {{ shape = 'sphere', center = [1, 0, 0], radius = 0.5 }},
+            {{ shape = 'sphere', center = [5, 0, 0], radius = 0.5 }}] }}]"
+    );
+    let [warning] = &try_scene(&scene, &[]).unwrap()[0].warnings[..] else {
+        panic!("there should be one warning");
+    };
+    assert!(
+        warning.contains("scene.toml:3:") && warning.contains("misses"),
+        "{warning}"
+    );
+}

@@ -11,7 +11,7 @@ use super::mesh::Faces;
 use crate::limits;
 use crate::model::Model;
 use crate::model::part::Part;
-use crate::model::pose::{Pose, Shape};
+use crate::model::pose::{Face, Pose, Shape};
 use crate::model::reduce::Atlases;
 use crate::scene_file::{Color, Material};
 
@@ -108,7 +108,7 @@ impl<'a> Plan<'a> {
 
     pub fn faces(&self, pose: &Pose) -> Result<Faces> {
         let has_colors = matches!(self.finish, Finish::Default(_));
-        let mut faces = Faces::with_capacity(self.triangle_count());
+        let mut faces = Faces::with_capacity(self.triangle_count() + 2);
         for ((part, shape), (index, _)) in self.parts().zip(self.shapes(pose)).zip(&self.parts) {
             let color = if has_colors {
                 self.model.surface_of(part).material.color
@@ -128,6 +128,15 @@ impl<'a> Plan<'a> {
                     atlas.map(|(number, atlas)| (number, atlas.place(part.uvs(face.indices))));
                 faces.push(&face, color.0, tints, texture)?;
             }
+        }
+        // A texture lies over the box around a mesh's corners, which a face with no area can widen.
+        for corner in self.model.texture_box.into_iter().flatten() {
+            let point = Face {
+                indices: [0; 3],
+                corners: [corner; 3],
+                normals: None,
+            };
+            faces.push(&point, Color::WHITE.0, None, None)?;
         }
         Ok(faces)
     }

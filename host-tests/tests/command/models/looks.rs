@@ -318,3 +318,16 @@ fn a_model_that_is_cut_keeps_its_vertex_colours_unless_its_object_has_a_colour()
         .has([-0.5, 0.0], [255, 255, 0])
         .has([0.0, 0.0], BLUE);
 }
+
+#[test]
+fn a_cut_does_not_move_the_texture_of_an_objects_material() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.png", opaque_quarters());
+    let cube = "object = [{ shape = 'box', min = [-1, -1, -1], max = [1, 1, 1], material.texture = 't.png', \
+        subtract = [{ shape = 'box', min = [0.25, -2, -2], max = [2, 2, 2] }] }]";
+    sandbox
+        .look(cube, "")
+        .has([-0.1, 0.5], RED)
+        .has([0.1, 0.5], GREEN)
+        .has([0.5, 0.5], BEHIND);
+}
