@@ -24,6 +24,7 @@ struct Element {
     uv: Option<Uv>,
     /// In sRGB, from 0 to 1.
     color: Option<Triple>,
+    is_see_through: bool,
     indices: Vec<f64>,
     /// A u and a v for each corner.
     corner_uvs: Vec<f64>,
@@ -70,6 +71,8 @@ impl PropertyAccess for Element {
             "red" | "r" | "diffuse_red" => self.color.get_or_insert_default()[0] = level,
             "green" | "g" | "diffuse_green" => self.color.get_or_insert_default()[1] = level,
             "blue" | "b" | "diffuse_blue" => self.color.get_or_insert_default()[2] = level,
+            // Some tools leave it at 0 throughout.
+            "alpha" => self.is_see_through = level > 0.0 && level < 1.0,
             "vertex_indices" | "vertex_index" => self.indices = values,
             "texcoord" => self.corner_uvs = values,
             "texnumber" => self.texture = value as usize,
@@ -115,6 +118,9 @@ pub fn parse(bytes: Vec<u8>, files: &mut Files) -> Result<Model> {
         for index in 0..list.count {
             let mut read = || {
                 let element = read_element(&mut body, list, header.encoding)?;
+                if element.is_see_through {
+                    files.omit("the alpha of colours");
+                }
                 match &*list.name {
                     "vertex" => positions.push(builder.add_vertex(element)),
                     "face" => builder.add_face(&element)?,

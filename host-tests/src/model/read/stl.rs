@@ -13,12 +13,23 @@ const COMMENT_BYTES: usize = 80;
 const HEADER_BYTES: usize = COMMENT_BYTES + size_of::<u32>();
 const FACET_BYTES: usize = 50;
 
-pub fn parse(mut bytes: Vec<u8>, _: &mut Files) -> Result<Model> {
+pub fn parse(mut bytes: Vec<u8>, files: &mut Files) -> Result<Model> {
     let mut part = Part::default();
     if is_text(&bytes) {
         read_text(&input::text(&bytes), &mut part)?;
     } else {
-        reserve(tidy_binary(&mut bytes)?, &mut part)?;
+        let facets = tidy_binary(&mut bytes)?;
+        // Tools disagree on what the spare bytes of a facet mean, and most fill them with one value.
+        let mut spares = bytes[HEADER_BYTES..].as_chunks::<FACET_BYTES>().0[..facets]
+            .iter()
+            .map(|facet| facet.last_chunk::<2>());
+        if spares
+            .next()
+            .is_some_and(|first| spares.any(|spare| spare != first))
+        {
+            files.omit("colours of facets");
+        }
+        reserve(facets, &mut part)?;
         add_facets(&bytes, &mut part)?;
     }
     Ok(Model {

@@ -230,3 +230,13 @@ fn all_that_is_not_shown_is_in_one_warning() {
         "warning: a.glb: not shown: KHR_materials_sheen, normal maps, points and lines\n"
     );
 }
+
+#[test]
+fn the_alpha_of_vertex_colours_gets_a_warning_if_the_material_blends() {
+    let mut file = Gltf::textured(&opaque_quarters(), UVS);
+    file.primitive()["attributes"]["COLOR_0"] = file.floats(&[[1.0, 1.0, 1.0, 0.5]; 4]).into();
+    assert_eq!(load(&file).warning("a.glb".as_ref()), None);
+    file.material()["alphaMode"] = "BLEND".into();
+    let warning = load(&file).warning("a.glb".as_ref()).unwrap();
+    assert!(warning.contains("alpha of vertex colours"), "{warning}");
+}

@@ -148,6 +148,15 @@ fn every_spelling_of_an_stl_triangle_gives_that_triangle() {
 }
 
 #[test]
+fn an_stl_whose_facets_have_colours_gets_a_warning() {
+    let mut bytes = binary_stl("", 2, &[CORNERS; 2]);
+    let warning = |bytes: &[u8]| load("a.stl", bytes).unwrap().warning("a.stl".as_ref());
+    assert_eq!(warning(&bytes), None);
+    *bytes.last_mut().unwrap() = 0xfc;
+    assert!(warning(&bytes).unwrap().contains("colours of facets"));
+}
+
+#[test]
 fn a_damaged_model_gets_an_error_with_its_name_and_the_cause() {
     let obj = |rest: &str| format!("{VERTICES}{rest}").into_bytes();
     let cases = [

@@ -192,3 +192,30 @@ fn a_3mf_texture_lies_over_the_colour_beneath_it() {
             .has_quarters([RED, second, BLUE, WHITE]);
     }
 }
+
+#[test]
+fn names_in_a_3mf_package_have_no_case() {
+    let object = format!("<object id='7'>{}</object>", square_mesh(["", ""]));
+    let model = sheet("", "<item objectid='7' p:path='/3d/PART.model'/>");
+    let (sandbox, part) = (Sandbox::new(), sheet(&object, ""));
+    sandbox.write(
+        "a.3mf",
+        package(&model, &[("3D/part.model", part.as_bytes())]),
+    );
+    sandbox.look_at("a.3mf", "").has_quarters([WHITE; 4]);
+}
+
+#[test]
+fn only_an_alpha_that_would_show_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    for (alpha, is_warned) in [("0", false), ("128", true), ("255", false)] {
+        sandbox.write(
+            "a.ply",
+            text_ply("property uchar alpha\n", [alpha; 4], "", ""),
+        );
+        assert_eq!(
+            sandbox.notes("render a.ply -o a.png").contains("alpha"),
+            is_warned
+        );
+    }
+}

@@ -38,6 +38,7 @@ pub struct Look {
     pub surface: u32,
     pub mapping: Option<Mapping>,
     pub is_invisible: bool,
+    pub uses_alpha: bool,
 }
 
 /// Which texture coordinates a texture uses, and `KHR_texture_transform`.
@@ -159,7 +160,8 @@ impl Materials {
             .map(|info| self.texture(source, info, files))
             .transpose()?;
 
-        let mut opacity = match known(&json.alpha_mode, "alphaMode")? {
+        let alpha_mode = known(&json.alpha_mode, "alphaMode")?;
+        let mut opacity = match alpha_mode {
             AlphaMode::Opaque => 1.0,
             AlphaMode::Mask => mask(
                 &mut surface,
@@ -190,6 +192,7 @@ impl Materials {
             surface: self.surfaces.len() as u32 - 1,
             mapping: info.map(Mapping::of),
             is_invisible: opacity <= 0.0,
+            uses_alpha: alpha_mode != AlphaMode::Opaque,
         })
     }
 

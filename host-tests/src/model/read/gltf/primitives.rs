@@ -91,6 +91,9 @@ pub fn read(
         tally,
     };
     part.vertices = columns.vertices(primitive, look, skin)?;
+    if look.is_some_and(|look| look.uses_alpha) && columns.has_alpha(primitive)? {
+        files.omit("the alpha of vertex colours");
+    }
     Ok(part)
 }
 
@@ -117,6 +120,14 @@ impl Columns<'_> {
             .iter()
             .map(|&vertex| accessor.get(vertex as usize))
             .collect())
+    }
+
+    fn has_alpha(&mut self, primitive: &Primitive) -> Result<bool> {
+        let colors = attribute(primitive, Semantic::Colors(0));
+        let has_four =
+            |&index: &_| Accessor::new(self.source, index).is_ok_and(|all| all.width == 4);
+        let colors = self.read::<4>(colors.filter(has_four))?;
+        Ok(colors.iter().any(|color| color[3] < 1.0))
     }
 
     fn vertices(

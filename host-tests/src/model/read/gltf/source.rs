@@ -17,7 +17,8 @@ use crate::model::read::files::Files;
 use crate::{input, limits};
 
 /// Extensions that are shown, or whose absence changes nothing.
-const SHOWN: [&str; 9] = [
+const SHOWN: [&str; 10] = [
+    "FB_ngon_encoding",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",

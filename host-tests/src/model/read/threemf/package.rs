@@ -1,5 +1,6 @@
 //! The zip archive that a 3MF file is.
 
+use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +12,8 @@ use crate::{input, limits};
 
 pub struct Package {
     archive: ZipArchive<Cursor<Vec<u8>>>,
+    /// By the name in lower case, since a package's names have no case.
+    index_of: HashMap<String, usize>,
     unpacked_bytes: u64,
     tags: u64,
 }
@@ -19,7 +22,11 @@ impl Package {
     pub fn open(bytes: Vec<u8>) -> Result<Self> {
         let archive =
             ZipArchive::new(Cursor::new(bytes)).context("it is truncated or not a zip archive")?;
+        let names = archive.file_names().enumerate();
         Ok(Self {
+            index_of: names
+                .filter_map(|(index, name)| Some((name.ok()?.to_lowercase(), index)))
+                .collect(),
             archive,
             unpacked_bytes: 0,
             tags: 0,
@@ -42,7 +49,7 @@ impl Package {
         let decoded = urlencoding::decode(plain).unwrap_or(plain.into());
         let index = [plain, &decoded]
             .iter()
-            .find_map(|name| self.archive.index_for_name(name));
+            .find_map(|name| self.index_of.get(&name.to_lowercase()).copied());
         let entry = self
             .archive
             .by_index(index.with_context(|| format!("it lacks {name:?}"))?)?;
