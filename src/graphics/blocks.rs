@@ -6,14 +6,12 @@ use embedded_graphics::{
     primitives::Rectangle,
 };
 
-use crate::output::{Strip, Writer};
+use crate::output::{BAND_ROWS, Strip, Writer, bands};
 use crate::pixel::{
     Area, Source,
     encoder::{Encoder, blank},
 };
 
-/// Height of a block: as many rows as the renderer works on at a time.
-const HEIGHT: u32 = 8;
 /// Width of a block. The renderer has work to do for each, so wider is faster.
 const WIDTH: u32 = 128;
 
@@ -25,13 +23,13 @@ pub(super) fn draw<S: Source + ?Sized, E: Encoder, D: DrawTarget<Color = E::Colo
     origin: Point,
     target: &mut D,
 ) -> Result<(), D::Error> {
-    let mut buffer = [blank(encoder); (WIDTH * HEIGHT) as usize];
+    let mut buffer = [blank(encoder); WIDTH as usize * BAND_ROWS];
     let mut writer = Writer {
         strip: Strip::spare(&mut buffer),
         encoder,
         transfer: source.transfer(),
     };
-    for mut block in rows(area) {
+    for mut block in bands(area) {
         while block.left < area.right {
             block.right = area.right.min((block.left & !15) + WIDTH);
             let corner = Point::new(block.left as i32, block.top as i32);
@@ -47,15 +45,4 @@ pub(super) fn draw<S: Source + ?Sized, E: Encoder, D: DrawTarget<Color = E::Colo
         }
     }
     Ok(())
-}
-
-/// Cuts `area` into rows of blocks.
-#[inline(always)]
-pub(super) fn rows(mut area: Area) -> impl Iterator<Item = Area> {
-    core::iter::from_fn(move || {
-        let bottom = area.bottom.min((area.top | (HEIGHT - 1)) + 1);
-        let row = Area { bottom, ..area };
-        area.top = bottom;
-        (row.top < row.bottom).then_some(row)
-    })
 }

@@ -2,9 +2,8 @@
 
 use embedded_graphics::{draw_target::DrawTarget, geometry::OriginDimensions};
 
-use super::blocks::rows;
 use super::clip::{run, visible};
-use crate::output::Picture;
+use crate::output::{Picture, bands};
 use crate::pixel::{Linear, Sink, Source, encoder::Encoder, threshold, thresholds};
 use crate::scene::Transfer;
 
@@ -22,14 +21,14 @@ impl<S: Source + ?Sized, E: Encoder> Picture<'_, S, E> {
         &self,
         target: &mut D,
     ) -> Result<(), D::Error> {
-        rows(visible(self.size(), target.bounding_box())).try_for_each(|row| {
+        bands(visible(self.size(), target.bounding_box())).try_for_each(|band| {
             let mut overlay = Overlay {
                 encoder: &self.encoder,
                 transfer: self.source.transfer(),
                 target,
                 result: Ok(()),
             };
-            self.source.paint(row, &mut overlay);
+            self.source.paint(band, &mut overlay);
             overlay.result
         })
     }

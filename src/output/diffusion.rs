@@ -1,14 +1,17 @@
 //! Error diffusion: each pixel hands what it could not show to its neighbours.
 
 use super::layout::Layout;
+use super::strips::{BAND_ROWS, bands};
 use super::{OutputError, Picture, Strip};
 use crate::pixel::{
     Area, Linear, Sink, Source,
     encoder::{Debts, Diffuse, Encoder, blank},
 };
 
-/// Pixels that are traced at a time.
-const RUN: usize = 128;
+/// Columns of light that are kept.
+const KEPT: usize = 64;
+/// Columns that are traced at a time. The others that are kept are for the rows that lag behind.
+const STEP: u32 = KEPT as u32 - 16;
 
 /// What error diffusion keeps of one column, in `2 * N` bytes. The encoder sets `N`: 1 for greys,
 /// 3 for RGB, and the number of inks for a palette.
@@ -38,7 +41,7 @@ impl<const N: usize> Residue<N> {
 #[derive(Debug)]
 pub struct Diffused<'a, S: ?Sized, E, const N: usize> {
     pub(crate) picture: Picture<'a, S, E>,
-    /// The errors of this row left of the pixel in hand, and of the row above from it on.
+    /// The error of the last pixel that was settled in each column.
     row: &'a mut [Residue<N>],
     /// The row of the picture that `row` is for.
     next_y: Option<u32>,
@@ -86,7 +89,10 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
         })
     }
 
-    /// Gives `store` the colours of `area` in reading order, a short run at a time.
+    /// Gives `store` the colours of `area`, a short run at a time.
+    ///
+    /// Tracing a row by itself costs several times as much, so light comes in blocks of rows. A pixel
+    /// needs the one above and to the right of it, so each row stays a pixel behind the row above.
     pub(crate) fn diffuse<Error>(
         &mut self,
         area: Area,
@@ -97,32 +103,30 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
         }
         let Picture { source, encoder } = &self.picture;
         let transfer = source.transfer();
-        let mut run = Run {
-            left: 0,
-            pixels: [Linear::TRANSPARENT; RUN],
-        };
-        let mut colors = [blank(encoder); RUN];
-        for y in area.top..area.bottom {
-            let mut spread = Spread([0; N]);
-            for left in (area.left..area.right).step_by(RUN) {
-                let right = area.right.min(left.saturating_add(RUN as u32));
-                run.left = left;
-                source.paint(
-                    Area {
-                        left,
-                        top: y,
-                        right,
-                        bottom: y + 1,
-                    },
-                    &mut run,
-                );
-                let colors = &mut colors[..(right - left) as usize];
-                for (i, (color, &light)) in colors.iter_mut().zip(&run.pixels).enumerate() {
-                    *color = spread.pixel(self.row, left as usize + i, |account| {
-                        encoder.settle(light, account, transfer)
-                    });
+        let mut lights = Lights([[Linear::TRANSPARENT; KEPT]; BAND_ROWS]);
+        let (mut colors, mut last) = ([blank(encoder); KEPT], None);
+        for mut block in bands(area) {
+            let mut fronts = [Front::at(area.left); BAND_ROWS];
+            while block.left < area.right {
+                block.right = area.right.min((block.left & !15).saturating_add(STEP));
+                source.paint(block, &mut lights);
+                for (y, front) in (block.top..block.bottom).zip(&mut fronts) {
+                    let lag = if block.right < area.right {
+                        y - block.top
+                    } else {
+                        0
+                    };
+                    let (left, lights) = (front.x, lights.row(y));
+                    let colors = &mut colors[..(block.right - lag) as usize - left];
+                    for color in colors.iter_mut() {
+                        let light = lights[front.x % KEPT];
+                        *color = front.advance(self.row, |account| {
+                            encoder.settle_after(&mut last, light, account, transfer)
+                        });
+                    }
+                    store(left as u32, y, colors)?;
                 }
-                store(left, y, colors)?;
+                block.left = block.right;
             }
         }
         self.next_y = Some(area.bottom);
@@ -130,27 +134,40 @@ impl<S: Source + ?Sized, E: Diffuse<N>, const N: usize> Diffused<'_, S, E, N> {
     }
 }
 
-/// The error of the pixel above the last one, which has no place in the row any more.
-struct Spread<const N: usize>([i16; N]);
+/// How far one row has been settled.
+#[derive(Clone, Copy)]
+struct Front<const N: usize> {
+    /// The column of its next pixel.
+    x: usize,
+    /// The error of the pixel above the last one, which has no place among the residues any more.
+    above_left: [i16; N],
+}
 
-impl<const N: usize> Spread<N> {
-    /// Settles the pixel at `x`, which follows the last one in its row.
+impl<const N: usize> Front<N> {
+    fn at(x: u32) -> Self {
+        Self {
+            x: x as usize,
+            above_left: [0; N],
+        }
+    }
+
+    /// Settles the next pixel.
     #[inline(always)]
-    fn pixel<C>(
+    fn advance<C>(
         &mut self,
         row: &mut [Residue<N>],
-        x: usize,
         settle: impl FnOnce(&mut Account<N>) -> C,
     ) -> C {
-        let (before, rest) = row.split_at_mut(x);
+        let (before, rest) = row.split_at_mut(self.x);
         let (here, after) = rest.split_at_mut(1);
-        if x == 0 {
+        if self.x == 0 {
             // The first column keeps the share that would fall off the picture.
-            self.0 = here[0].0.map(|error| 3 * error);
+            self.above_left = here[0].0.map(|error| 3 * error);
         }
+        self.x += 1;
         settle(&mut Account {
             left: &before.last().unwrap_or(&Residue::ZERO).0,
-            above_left: &mut self.0,
+            above_left: &mut self.above_left,
             here: &mut here[0].0,
             above_right: &after.first().unwrap_or(&Residue::ZERO).0,
         })
@@ -189,26 +206,26 @@ impl<const N: usize> Debts for Account<'_, N> {
     }
 }
 
-/// Part of a row, put in order: a source may paint it in any.
-struct Run {
-    left: u32,
-    pixels: [Linear; RUN],
+/// The latest columns of a band, put in order: a source may paint them in any. Columns wrap round.
+struct Lights([[Linear; KEPT]; BAND_ROWS]);
+
+impl Lights {
+    #[inline(always)]
+    fn row(&mut self, y: u32) -> &mut [Linear; KEPT] {
+        &mut self.0[y as usize % BAND_ROWS]
+    }
 }
 
-impl Sink for Run {
-    fn span(&mut self, x: u32, _: u32, pixels: &[Linear]) {
-        let slots = self.pixels.get_mut(x.wrapping_sub(self.left) as usize..);
-        for (slot, &light) in slots.unwrap_or_default().iter_mut().zip(pixels) {
-            *slot = light;
+impl Sink for Lights {
+    fn span(&mut self, x: u32, y: u32, pixels: &[Linear]) {
+        let row = self.row(y);
+        for (x, &light) in (x as usize..).zip(pixels) {
+            row[x % KEPT] = light;
         }
     }
 
-    fn fill(&mut self, x: u32, _: u32, len: u32, color: Linear) {
-        let slots = self.pixels.get_mut(x.wrapping_sub(self.left) as usize..);
-        slots
-            .unwrap_or_default()
-            .iter_mut()
-            .take(len as usize)
-            .for_each(|slot| *slot = color);
+    fn fill(&mut self, x: u32, y: u32, len: u32, color: Linear) {
+        let row = self.row(y);
+        (x..x + len).for_each(|x| row[x as usize % KEPT] = color);
     }
 }

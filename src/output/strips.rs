@@ -7,6 +7,22 @@ use embedded_graphics::{
     primitives::Rectangle,
 };
 
+use crate::pixel::Area;
+
+/// As many rows as the renderer works on at a time.
+pub(crate) const BAND_ROWS: usize = 8;
+
+/// Cuts `area` at each multiple of [`BAND_ROWS`].
+#[inline(always)]
+pub(crate) fn bands(mut area: Area) -> impl Iterator<Item = Area> {
+    core::iter::from_fn(move || {
+        let bottom = area.bottom.min((area.top | (BAND_ROWS as u32 - 1)) + 1);
+        let band = Area { bottom, ..area };
+        area.top = bottom;
+        (band.top < band.bottom).then_some(band)
+    })
+}
+
 /// The strips of a screen, from top to bottom: the areas to render one after another.
 ///
 /// Strips of 8 rows, or a multiple of 8, are the cheapest to trace.

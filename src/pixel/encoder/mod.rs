@@ -65,6 +65,19 @@ pub trait Diffuse<const N: usize>: Encoder {
     /// turn. 4096 stands for a whole pixel.
     #[doc(hidden)]
     fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> Self::Color;
+
+    /// The same, for an encoder that gains by keeping the `last` light with its shade.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn settle_after(
+        &self,
+        _last: &mut Option<(Linear, Self::Shade)>,
+        light: Linear,
+        debts: &mut impl Debts,
+        transfer: Transfer,
+    ) -> Self::Color {
+        self.settle(light, debts, transfer)
+    }
 }
 
 /// The account of one pixel under error diffusion, for each of an encoder's numbers.

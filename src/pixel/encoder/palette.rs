@@ -160,10 +160,26 @@ impl<C: PixelColor, const N: usize, const DITHER: bool> Encoder for Palette<C, N
 }
 
 impl<C: PixelColor, const N: usize, const DITHER: bool> Diffuse<N> for Palette<C, N, DITHER> {
+    fn settle(&self, light: Linear, debts: &mut impl Debts, transfer: Transfer) -> C {
+        self.settle_after(&mut None, light, debts, transfer)
+    }
+
     #[inline(never)]
-    fn settle(&self, light: Linear, debts: &mut impl Debts, _: Transfer) -> C {
-        let mut mix = Mix::EMPTY;
-        self.mix(light, &mut mix);
+    fn settle_after(
+        &self,
+        last: &mut Option<(Linear, Mix<N>)>,
+        light: Linear,
+        debts: &mut impl Debts,
+        _: Transfer,
+    ) -> C {
+        let mix = match last {
+            Some((same, mix)) if *same == light => mix,
+            _ => {
+                let (_, mix) = last.insert((light, Mix::EMPTY));
+                self.mix(light, mix);
+                mix
+            }
+        };
         self.values[mix.settle(debts)]
     }
 }
