@@ -71,7 +71,7 @@ impl<S: Source + ?Sized, E: Encoder> ImageDrawable for Picture<'_, S, E> {
             shown.top_left.y.saturating_add(origin.y),
         );
         let shown = visible(self.size(), Rectangle::new(corner, shown.size));
-        blocks::draw(self.source, &self.encoder, shown, origin, target)
+        blocks::draw(self, shown, origin, target)
     }
 }
 

@@ -127,31 +127,3 @@ pub(super) fn key_at(times: &[f32], seconds: f32) -> usize {
         .partition_point(|&time| time <= seconds)
         .saturating_sub(1)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_step_changes_at_its_keyframe() {
-        let curve = Curve::new(Interpolation::Step, &[1.0, 2.0], &[5.0, 6.0, 7.0, 8.0]);
-        assert_eq!(curve.at(1.99), [5.0, 6.0]);
-        assert_eq!(curve.at(2.0), [7.0, 8.0]);
-    }
-
-    #[test]
-    fn a_spline_with_the_slopes_of_a_cubic_is_that_cubic() {
-        // t³ has the values 1 and 27, and the slopes 3 and 27, at 1 and 3.
-        let values = [99.0, 1.0, 3.0, 27.0, 27.0, 99.0];
-        let curve = Curve::new(Interpolation::CubicSpline, &[1.0, 3.0], &values);
-        let found = [0.0, 1.5, 2.0, 4.0].map(|seconds| curve.at(seconds));
-        assert_eq!(found, [[1.0], [3.375], [8.0], [27.0]]);
-    }
-
-    #[test]
-    fn missing_values_count_as_zero() {
-        assert_eq!(Curve::new(Interpolation::Linear, &[], &[]).at(1.0), [0.0]);
-        let short = Curve::packed(Interpolation::Linear, &[0.0, 2.0], &[16], 0.25);
-        assert_eq!(short.at(1.0), [2.0]);
-    }
-}

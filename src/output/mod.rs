@@ -16,4 +16,3 @@ pub use picture::{Picture, ToPicture};
 pub use strip::Strip;
 pub use strips::Strips;
 pub(crate) use strips::{BAND_ROWS, bands};
-pub(crate) use writer::Writer;

@@ -6,7 +6,7 @@ use embedded_graphics::{geometry::Size, primitives::Rectangle};
 
 use super::OutputError;
 use super::cursor::Cursor;
-use super::layout::{Layout, Typed};
+use super::layout::Layout;
 use crate::pixel::Area;
 
 /// A caller's buffer that holds one rectangle of the screen, as colours `C` in layout `L`.
@@ -29,7 +29,7 @@ use crate::pixel::Area;
 /// ```
 pub struct Strip<'a, C, L: Layout<C>> {
     area: Rectangle,
-    /// Exactly as long as the area needs, unless the strip is [`spare`](Strip::spare).
+    /// Exactly as long as the area needs.
     data: &'a mut [L::Unit],
     stride: usize,
     format: PhantomData<(C, L)>,
@@ -152,25 +152,6 @@ impl<'a, C, L: Layout<C>> Strip<'a, C, L> {
             x.wrapping_sub(corner.x as u32) as usize,
             y.wrapping_sub(corner.y as u32) as usize,
         )
-    }
-}
-
-impl<'a, C: Copy> Strip<'a, C, Typed> {
-    /// A strip of no area that keeps all of `buffer`, to serve for one area after another.
-    #[inline(always)]
-    pub(crate) fn spare(buffer: &'a mut [C]) -> Self {
-        Self {
-            area: Rectangle::zero(),
-            data: buffer,
-            stride: 0,
-            format: PhantomData,
-        }
-    }
-
-    /// Takes the buffer of a spare strip as `area`, which must fit in it.
-    #[inline(always)]
-    pub(crate) fn move_to(&mut self, area: Rectangle) {
-        (self.area, self.stride) = (area, area.size.width as usize);
     }
 }
 

@@ -17,6 +17,7 @@ mod blobs;
 mod errors;
 mod layers;
 mod meshes;
+mod motion;
 mod pages;
 mod shapes;
 mod textures;

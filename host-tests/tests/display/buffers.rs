@@ -117,7 +117,9 @@ fn diffusing_strip_by_strip_gives_the_pixels_of_the_whole() {
         };
         Strips::new(SIZE, rows).flat_map(strip).collect::<Vec<_>>()
     };
-    assert_eq!(render(21), render(4));
+    let row_by_row = render(1);
+    assert_eq!(render(21), row_by_row);
+    assert_eq!(render(5), row_by_row);
 }
 
 #[test]
