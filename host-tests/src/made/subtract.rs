@@ -13,10 +13,11 @@ use manifold_rust::types::{BooleanEngine, Error, MeshGL64, OpType};
 use super::solid::{Facet, Solid, Vertex};
 use crate::model::Paint;
 
-/// A position, a normal, a material, a place in its texture and a colour; and whether the vertex
-/// has each of the last three.
-type Properties = [f64; 15];
-const PROPERTIES: usize = size_of::<Properties>() / size_of::<f64>();
+/// What a vertex has besides its position: a normal, a tag, a place in a texture and a colour. The
+/// tag is four times the material's number from 1, plus [`HAS_UV`] and [`HAS_COLOR`].
+type Properties = [f32; 9];
+const HAS_UV: u32 = 1;
+const HAS_COLOR: u32 = 2;
 
 /// A solid that is known to be closed.
 #[derive(Clone)]
@@ -28,7 +29,7 @@ pub struct Closed {
 }
 
 impl Closed {
-    pub fn new(solid: &Solid) -> Result<Self> {
+    pub fn new(solid: Solid) -> Result<Self> {
         let manifold = checked(Manifold::from_mesh_gl64_robust(&indexed(solid)))?;
         let is_tangled = manifold.as_impl().is_soup || manifold.has_self_intersections();
         Ok(Self {
@@ -46,13 +47,13 @@ impl Closed {
         {
             vertex.normal = -vertex.normal;
         }
-        Self::new(&solid)
+        Self::new(solid)
     }
 
     /// Joins them in pairs, and so on up: one by one, the work would grow with their number squared.
     pub fn union(solids: &[Self]) -> Result<Self> {
         match solids {
-            [] => Self::new(&Solid::default()),
+            [] => Self::new(Solid::default()),
             [only] => Ok(only.clone()),
             _ => {
                 let (first, second) = solids.split_at(solids.len() / 2);
@@ -66,9 +67,10 @@ impl Closed {
             .combined(cutter, OpType::Subtract)?
             .manifold
             .get_mesh_gl64(-1);
-        let properties: &[Properties] = mesh.vert_properties.as_chunks().0;
+        let width = mesh.num_prop as usize;
+        let corner = |index: u64| corner(&mesh.vert_properties[index as usize * width..][..width]);
         let facets = mesh.tri_verts.as_chunks::<3>().0.iter().map(|indices| {
-            let corners = indices.map(|index| from_properties(properties[index as usize]));
+            let corners = indices.map(corner);
             Facet {
                 vertices: corners.map(|corner| corner.0),
                 material: corners[0].1,
@@ -109,90 +111,63 @@ fn checked(manifold: Manifold) -> Result<Manifold> {
     }
 }
 
-fn to_properties(vertex: Vertex, material: Option<u32>, paint: Paint) -> Properties {
-    let ([x, y, z], [nx, ny, nz]) = (vertex.position.into(), vertex.normal.into());
-    let [u, v] = paint.uv.unwrap_or_default().map(f64::from);
-    let [red, green, blue] = paint.color.unwrap_or_default().map(f64::from);
-    let [has_material, has_uv, has_color] = [
-        material.is_some(),
-        paint.uv.is_some(),
-        paint.color.is_some(),
-    ]
-    .map(f64::from);
-    let material = material.unwrap_or(0).into();
-    [
-        x,
-        y,
-        z,
-        nx,
-        ny,
-        nz,
-        material,
-        u,
-        v,
-        red,
-        green,
-        blue,
-        has_material,
-        has_uv,
-        has_color,
-    ]
+fn properties(vertex: Vertex, material: Option<u32>, paint: Paint) -> Properties {
+    let tag = material.map_or(0, |index| 4 * (index + 1))
+        + paint.uv.map_or(0, |_| HAS_UV)
+        + paint.color.map_or(0, |_| HAS_COLOR);
+    let [x, y, z] = vertex.normal.as_vec3().into();
+    let [u, v] = paint.uv.unwrap_or_default();
+    let [red, green, blue] = paint.color.unwrap_or_default();
+    [x, y, z, tag as f32, u, v, red, green, blue]
 }
 
-fn from_properties(properties: Properties) -> (Vertex, Option<u32>, Paint) {
-    let [
-        x,
-        y,
-        z,
-        nx,
-        ny,
-        nz,
-        material,
-        u,
-        v,
-        red,
-        green,
-        blue,
-        flags @ ..,
-    ] = properties;
-    let [has_material, has_uv, has_color] = flags.map(|flag| flag > 0.5);
+/// From a position and as many [`Properties`] as its tag calls for.
+fn corner(numbers: &[f64]) -> (Vertex, Option<u32>, Paint) {
+    let tag = numbers[6].round() as u32;
     let vertex = Vertex {
-        position: DVec3::new(x, y, z),
-        normal: DVec3::new(nx, ny, nz).normalize_or_zero(),
+        position: DVec3::from_slice(numbers),
+        normal: DVec3::from_slice(&numbers[3..]).normalize_or_zero(),
     };
     let paint = Paint {
-        uv: has_uv.then_some([u as f32, v as f32]),
-        color: has_color.then_some([red as f32, green as f32, blue as f32]),
+        uv: (tag & HAS_UV != 0).then(|| [7, 8].map(|at| numbers[at] as f32)),
+        color: (tag & HAS_COLOR != 0).then(|| [9, 10, 11].map(|at| numbers[at] as f32)),
     };
-    (
-        vertex,
-        has_material.then_some(material.round() as u32),
-        paint,
-    )
+    (vertex, (tag / 4).checked_sub(1), paint)
 }
 
 /// Vertices that share a position but not their other properties are listed as one to be merged.
-fn indexed(solid: &Solid) -> MeshGL64 {
-    // Adding 0 turns -0 into 0, which has other bits.
-    let bits = |value: f64| (value + 0.0).to_bits();
+fn indexed(solid: Solid) -> MeshGL64 {
+    // Each property of a large mesh takes tens of megabytes, so those that none has are left off.
+    let needed = |paint: Paint| match (paint.uv, paint.color) {
+        (_, Some(_)) => 9,
+        (Some(_), None) => 6,
+        (None, None) => 4,
+    };
+    let paints = solid.facets.iter().flat_map(|facet| facet.paints);
+    let count = paints.map(needed).max().unwrap_or(4);
     let mut mesh = MeshGL64 {
-        num_prop: PROPERTIES as u64,
+        num_prop: 3 + count as u64,
         ..MeshGL64::default()
     };
     let (mut by_properties, mut by_position) = (HashMap::new(), HashMap::new());
     for facet in &solid.facets {
         for (vertex, paint) in facet.vertices.into_iter().zip(facet.paints) {
-            let properties = to_properties(vertex, facet.material, paint);
-            let new = by_properties.len() as u64;
-            let index = *by_properties.entry(properties.map(bits)).or_insert(new);
-            mesh.tri_verts.push(index);
+            // Adding 0 turns -0 into 0, which has other bits.
+            let position = (vertex.position + 0.0).to_array();
+            let properties = properties(vertex, facet.material, paint).map(|value| value + 0.0);
+            let new = by_properties.len() as u32;
+            let first = *by_position.entry(position.map(f64::to_bits)).or_insert(new);
+            let index = *by_properties
+                .entry((first, properties.map(f32::to_bits)))
+                .or_insert(new);
+            mesh.tri_verts.push(index.into());
             if index == new {
-                mesh.vert_properties.extend(properties);
-                let position = vertex.position.to_array().map(bits);
-                let first = *by_position.entry(position).or_insert(new);
+                mesh.vert_properties.extend(position);
+                mesh.vert_properties
+                    .extend(&properties.map(f64::from)[..count]);
                 if first != new {
-                    mesh.merge_from_vert.push(new);
-                    mesh.merge_to_vert.push(first);
+                    mesh.merge_from_vert.push(new.into());
+                    mesh.merge_to_vert.push(first.into());
                 }
             }
         }

@@ -118,7 +118,8 @@ impl<'a> Workshop<'a> {
             }
             let cutter = Closed::union(&cutters).map_err(|cause| self.error("subtract", cause))?;
             for part in &mut parts {
-                *part = cut(part, &cutter).map_err(|cause| self.error("file", cause))?;
+                *part = cut(std::mem::take(part), &cutter)
+                    .map_err(|cause| self.error("file", cause))?;
             }
         }
         Ok(Solid {
@@ -333,10 +334,10 @@ impl<'a> Workshop<'a> {
 }
 
 /// A cut face whose cutter names no material has that of the part, if the part has just one.
-fn cut(part: &Solid, cutter: &Closed) -> Result<Solid> {
-    let left = Closed::new(part)?.minus(cutter)?;
+fn cut(part: Solid, cutter: &Closed) -> Result<Solid> {
     let material = part.facets.first().and_then(|facet| facet.material);
     let is_uniform = part.facets.iter().all(|facet| facet.material == material);
+    let left = Closed::new(part)?.minus(cutter)?;
     let facets = left.facets.into_iter().map(|facet| Facet {
         material: facet.material.or(material.filter(|_| is_uniform)),
         ..facet
