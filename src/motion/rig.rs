@@ -97,7 +97,7 @@ impl<'a, N: Number> Rig<'a, N> {
             }
         }
         for (index, part) in parts.iter_mut().enumerate() {
-            part.transform = self.transform_of(index, clip, seconds);
+            *part = part.with_transform(self.transform_of(index, clip, seconds));
         }
         Ok(())
     }
