@@ -20,6 +20,8 @@ pub struct Baked {
     pub rust: String,
     /// The flash that the scene's data takes, without the renderer's code.
     pub flash_bytes: usize,
+    /// The names of its rigs.
+    pub rigs: Vec<String>,
 }
 
 /// Bakes a scene for one number type, or with `None` for the one that suits each target.
@@ -50,6 +52,7 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
         + objects * size_of::<Object<N>>()
         + lights * size_of::<Light>()
         + stage.assets().rig_bytes();
+    let rigs = lowered.rig_names().map(String::from).collect();
     let items = lowered.into_items();
     for item in &items {
         match &item.content {
@@ -79,7 +82,11 @@ fn bake_as<N: Number>(stage: &Stage, number: &str) -> Result<Baked> {
     for item in &items {
         write_item(&mut rust, item)?;
     }
-    Ok(Baked { rust, flash_bytes })
+    Ok(Baked {
+        rust,
+        flash_bytes,
+        rigs,
+    })
 }
 
 /// The names in `rust` that need importing: those in camel case that start a path.

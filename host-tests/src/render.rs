@@ -73,10 +73,10 @@ pub enum NumberType {
 /// How carefully the picture is traced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Quality {
-    /// Traces every pixel
+    /// The best picture
     #[default]
     Exact,
-    /// Traces a coarse grid, refines it at edges and blends the rest
+    /// Shades fewer pixels and blends the rest; edges stay exact
     Draft,
 }
 

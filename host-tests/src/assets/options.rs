@@ -16,7 +16,7 @@ pub struct ModelOptions {
         ignore_case = true
     )]
     pub up: Option<Up>,
-    /// The clip to play in a GIF, by name or index. For bake, one to keep [default: all]
+    /// The clip to play in a GIF, by name or index. For bake and bench, one to keep [default: all]
     #[arg(long = "clip", value_name = "NAME")]
     pub clips: Vec<String>,
     /// Poses the model at this time of the clip

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use embedded_graphics::geometry::Size;
 use image::RgbImage;
@@ -13,6 +13,9 @@ use crate::bake::bake;
 use crate::display::{DisplayKind, Dither, Panel};
 use crate::render::{NumberType, Quality, Settings, render};
 use crate::stage::Stage;
+
+/// The flash in `firmware/link.x`, less ample room for the code.
+const SCENE_FLASH_BYTES: usize = (4 << 20) - (256 << 10);
 
 /// How the firmware asks the library for pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -150,16 +153,27 @@ impl Job {
 
     fn program(&self, stage: &Stage) -> Result<Program> {
         let (image, code) = (stage.scene().image, self.panel().code());
+        let baked = bake(stage, Some(self.number(stage)))?;
+        ensure!(
+            baked.flash_bytes <= SCENE_FLASH_BYTES,
+            "the scene takes {} bytes of flash, and the emulated board has room for {SCENE_FLASH_BYTES}; give --flash, --triangles or --clip",
+            baked.flash_bytes
+        );
+        let rigs = baked
+            .rigs
+            .iter()
+            .map(|name| format!("&crate::scene::{name},"));
         let settings = format!(
             include_str!("firmware/settings.rs.in"),
             width = image.width,
             encoder = code.encoder,
             layout = code.layout,
+            rigs = String::from_iter(rigs),
         );
         let files = [
             ("main.rs", include_str!("firmware/main.rs").into()),
             ("interface.rs", include_str!("firmware/interface.rs").into()),
-            ("scene.rs", bake(stage, Some(self.number(stage)))?.rust),
+            ("scene.rs", baked.rust),
             ("settings.rs", settings),
         ];
         let interface = match (self.interface, self.display) {
@@ -169,6 +183,7 @@ impl Job {
         };
         let features = [
             Some(interface),
+            (!baked.rigs.is_empty()).then_some("clips"),
             code.diffused.then_some("diffusion"),
             (self.quality == Quality::Draft).then_some("draft"),
             image.paths.and(Some("photo")),

@@ -66,8 +66,7 @@ fn megahertz(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Bench {
-    pub fn run(mut self) -> Result<ExitCode> {
-        self.scene.models.is_still = true;
+    pub fn run(self) -> Result<ExitCode> {
         let mut inputs = Vec::new();
         let stage = self.scene.load(&mut inputs)?;
         let output = |path: &PathBuf| {

@@ -133,6 +133,11 @@ pub fn lower<'a, N: Number>(stage: &'a Stage, arena: &'a Bump) -> Result<Lowered
 }
 
 impl<'a, N: Number> Lowered<'a, N> {
+    /// What the rigs are called in Rust.
+    pub fn rig_names(&self) -> impl Iterator<Item = &str> {
+        self.rigs.iter().map(|rig| rig.rust.as_str())
+    }
+
     /// The items that make `SCENE`, the rigs, the names and `SHOT` in photo mode, given a type alias `N`.
     pub fn into_items(self) -> Vec<Item<'a>> {
         let rigs = self.rigs.iter().map(|rig| rig.rust.as_str());

@@ -1,6 +1,7 @@
 //! Tests of the `raytrace` command and of the files that it reads.
 
 mod baking;
+mod benching;
 mod comparing;
 mod limits;
 mod manual;

@@ -17,12 +17,27 @@ use embedded_raytracer::{Strips, ToPicture};
 
 const STRIP_ROWS: usize = 8;
 
+/// Does what a frame of each model's first clip would. The picture stays that of the scene.
+#[cfg(feature = "clips")]
+#[inline(never)]
+fn play() {
+    let mut objects = scene::OBJECTS;
+    for rig in black_box(settings::RIGS) {
+        if let [clip, ..] = rig.clips {
+            sure(rig.play(black_box(clip.name), 0.4 * clip.duration, &mut objects));
+        }
+    }
+    black_box(&objects);
+}
+
 #[inline(never)]
 fn run(host: Host) {
     // SAFETY: this is the only call, and zeros are valid bytes and valid colours.
     let buffers = unsafe { board::pixel_memory::<interface::Buffers<_>>() };
 
     let stopwatch = Stopwatch::start();
+    #[cfg(feature = "clips")]
+    play();
     let mut storage = scene::SceneStorage::new();
     // `black_box` keeps the compiler from specialising the renderer for this scene.
     let source = sure(storage.prepare(black_box(&scene::SCENE)));
