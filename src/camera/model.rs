@@ -89,8 +89,9 @@ impl<N: Number> CameraModel<N> {
         view.depths[1] = View::endless();
     }
 
+    /// The point of the film that a sample's ray passes through.
     #[inline(always)]
-    fn on_film(&self, x: i32, y: i32) -> Vector<N> {
+    pub fn on_film(&self, x: i32, y: i32) -> Vector<N> {
         let [across, down, middle] = &self.steps;
         let at = |axis: usize| middle[axis].stepped(across[axis], x, down[axis], y);
         Vector::new(at(0), at(1), at(2))

@@ -29,15 +29,12 @@ pub struct Trail<U> {
     pub key: u32,
     /// By how much the cosine of the nearest highlight falls short of showing.
     pub from_highlight: U,
-    /// The bits of a surface's cell that go into the key.
-    pub cells: u32,
 }
 
 impl<U: Unit> Trail<U> {
     pub const START: Self = Self {
         key: 0,
         from_highlight: U::ONE,
-        cells: u32::MAX,
     };
 
     #[inline(always)]

@@ -116,7 +116,7 @@ impl<'f, N: Number> Frame<'f, N> {
         let (mut look, trail) = (None, &mut sample.trail);
         let surface = self.surface(&ray, hit, &mut look);
         let face = (surface.object.index << 12).wrapping_add(surface.part << 18) | 1;
-        trail.note(face.wrapping_add(surface.cell & trail.cells));
+        trail.note(face.wrapping_add(surface.cell));
         let mirrored = match surface.bsdf.is_shiny {
             true => surface.mirrored(ray.direction),
             false => Vector::ZERO,

@@ -20,6 +20,8 @@ impl Linear {
     /// A pixel that the picture leaves uncovered.
     pub const TRANSPARENT: Self = Self::from_array([0; 4]);
 
+    pub(crate) const BLACK: Self = Self::from_array([0, 0, 0, Self::MAX]);
+
     /// An opaque pixel of this colour, clamped to 0..1.
     #[inline(always)]
     pub fn new<L: Level>(color: Rgb<L>) -> Self {

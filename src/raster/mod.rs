@@ -69,6 +69,7 @@ impl<N: Number> Raster<'_, N> {
     /// The same, without the samples of a `hole` that has been emitted as another part.
     #[inline(always)]
     pub fn emit_around(&mut self, part: u32, hole: &Coverage) {
+        self.coverage.size = u32::MAX;
         let mut right = Coverage {
             rows: Coverage::EMPTY.rows,
             ..self.coverage.clone()

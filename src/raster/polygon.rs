@@ -338,6 +338,7 @@ impl<N: Number> Raster<'_, N> {
         sides: Sides,
     ) {
         const MOST: usize = 10;
+        self.coverage.size = u32::MAX;
         let (mut polygon, mut spare) =
             (&mut Vec::<Clip, MOST>::new(), &mut Vec::<Clip, MOST>::new());
         let mut outcodes = 0;

@@ -20,6 +20,12 @@ impl Band {
         }
     }
 
+    /// Tests one colour less another.
+    #[inline(always)]
+    pub fn admit_gap(&mut self, a: Linear, b: Linear) {
+        self.admit([a, Linear::TRANSPARENT], [b, Linear::TRANSPARENT]);
+    }
+
     /// Tests the sum of two colours less that of two others.
     #[inline(always)]
     pub fn admit(&mut self, [a, b]: [Linear; 2], [c, d]: [Linear; 2]) {

@@ -156,6 +156,15 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         }
     }
 
+    /// Whether a ray runs away from the plane of a flat face.
+    #[inline(never)]
+    pub fn is_beyond_horizon(&self, at: &Place) -> bool {
+        let camera = self.page.camera;
+        !(at.is_covered
+            || camera.is_parallel
+            || N::along(camera.on_film(at.x, at.y), self.whole.look.normal).is_negative())
+    }
+
     /// Makes a [uniform](Self::uniform) surface that at a sample of a flat face, and gives the
     /// direction of its ray.
     #[inline(always)]
@@ -206,6 +215,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         surface: &mut Surface<'s, 'f, N>,
     ) -> Option<Vector<N::Unit>> {
         let sphere = match &self.whole.form {
+            Form::Flat(_) if self.is_beyond_horizon(at) => return None,
             Form::Flat(_) => return Some(apart(|| self.on_flat(at.x, at.y, surface))),
             Form::Curved => return self.on_curve(at, look, surface),
             Form::Sphere(sphere) => return apart(|| self.on_sphere(sphere, at, surface)),

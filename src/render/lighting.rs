@@ -14,8 +14,6 @@ pub struct Lighting<'p, 'f, N: Number> {
     pub shadows: Shadows,
     /// Whether it is known to mirror nothing but the background.
     pub mirrors_sky: bool,
-    /// The bits of a chequer's cell that count in the trail of a mirrored ray.
-    pub cells: u32,
     /// A chequer or pattern that has to be looked up at each sample.
     pub mapping: Option<&'f Mapping<'f, N>>,
     pub view: FaceView<'p, 'f, N>,
@@ -61,13 +59,7 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
         } else {
             rarely();
             // These are copies, so that the rest can stay in registers.
-            let mut own = (
-                light,
-                Trail {
-                    cells: self.cells,
-                    ..trail
-                },
-            );
+            let mut own = (light, trail);
             frame.add_scattered(&{ *surface }, direction, &mut own.0, &mut own.1);
             (light, trail) = own;
         }
@@ -113,7 +105,10 @@ impl<N: Number> Shader for PlainSphere<'_, '_, '_, N> {
 
 impl<N: Number> Shader for PlainFlat<'_, '_, '_, N> {
     fn sample(&self, at: &Place, sample: &mut Sample) {
-        sample.clue = self.row(at.x, at.y, core::slice::from_mut(&mut sample.color));
+        sample.clue = match self.0.view.is_beyond_horizon(at) {
+            true => Clue::MISSED,
+            false => self.row(at.x, at.y, core::slice::from_mut(&mut sample.color)),
+        };
     }
 
     #[inline(never)]

@@ -23,6 +23,7 @@ mod cuts;
 mod depth;
 mod draft;
 mod face;
+mod facets;
 mod lighting;
 mod mask;
 mod matte;

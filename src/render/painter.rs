@@ -125,8 +125,8 @@ impl<'s> Painter<'s> {
             .steps_at(a)
             .map(|steps| (steps * self.hold) >> 2 & 0x0fff_0fff);
         let mut band = Band::new(steps, 1);
-        band.admit([a, Linear::TRANSPARENT], [b, Linear::TRANSPARENT]);
-        band.admit([c, Linear::TRANSPARENT], [d, Linear::TRANSPARENT]);
+        band.admit_gap(a, b);
+        band.admit_gap(c, d);
         let (x, top) = ((x + self.origin[0]) as u32, (top + self.origin[1]) as u32);
         if band.holds() {
             let mut colors = Ramp::new([a.midway(b), c.midway(d)], 4, 0);

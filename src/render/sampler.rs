@@ -364,10 +364,7 @@ impl Sampler<'_, '_> {
             let (mut band, mut keys) = (Band::new(steps, self.tolerance.likeness), 0);
             let mut is_on_face = |x: usize, y: usize| {
                 let other = self.sample(x, y);
-                band.admit(
-                    [first, Linear::TRANSPARENT],
-                    [other.color, Linear::TRANSPARENT],
-                );
+                band.admit_gap(first, other.color);
                 keys |= other.clue.key ^ clue.key;
                 other.clue.key != Clue::MISSED.key
             };
@@ -399,10 +396,7 @@ impl Sampler<'_, '_> {
                 let blend = core::mem::replace(&mut pixels[y % 8][x % 8], sample.color);
                 if core::mem::take(&mut has_one_trail) && sample.clue.key == clue.key {
                     let mut band = Band::new(steps, self.tolerance.bend / 4);
-                    band.admit(
-                        [blend, Linear::TRANSPARENT],
-                        [sample.color, Linear::TRANSPARENT],
-                    );
+                    band.admit_gap(blend, sample.color);
                     if band.holds() {
                         return;
                     }

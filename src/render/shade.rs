@@ -13,7 +13,6 @@ use crate::integrator::Shadows;
 use crate::math::{Number, Rgb, Scalar, Unit};
 use crate::raster::Run;
 use crate::shape::Form;
-use crate::texture::Mapping;
 
 /// How the colours of a face may change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,14 +32,14 @@ impl Change {
             (Quality::Exact, Self::Smooth) => (CELL_WIDTH as usize, 4, 3),
             (Quality::Exact, Self::WithTrail) => (4, 4, 4),
             (Quality::Exact, _) => return None,
-            (Quality::Draft, Self::Smooth) => (CELL_WIDTH as usize, 32, 48),
-            (Quality::Draft, _) => (4, 64, 48),
+            (Quality::Draft, Self::Smooth) => (CELL_WIDTH as usize, 32, 32),
+            (Quality::Draft, _) => (4, 48, 40),
         };
         Some(Tolerance {
             widest,
             bend,
             likeness,
-            trusts_likeness: quality == Quality::Draft || self == Self::Smooth,
+            trusts_likeness: self == Self::Smooth,
             highlight: 0,
         })
     }
@@ -176,10 +175,6 @@ fn shade_object<N: Number>(
     let mut lighting = Lighting {
         shadows: Shadows::UNKNOWN,
         mirrors_sky: false,
-        cells: match page.quality {
-            Quality::Exact => u32::MAX,
-            Quality::Draft => Mapping::<N>::COARSE_CELLS,
-        },
         mapping: None,
         view,
     };
@@ -295,6 +290,13 @@ impl<N: Number> Lighting<'_, '_, N> {
             let is_matte = plan.may_be_matte && restless & !self.shadows.blocked == 0;
             if is_matte && !self.view.has_gradients() {
                 piece.set_color(Matte(self).even_color());
+            } else if let Some(one_color) = self.view.page.frame.setting.shortcuts.one_color
+                && plan.may_be_matte
+                && piece.is_small
+                && !self.view.has_gradients()
+                && let Some(color) = one_color(self, canvas.painter)
+            {
+                piece.set_color(color);
             } else {
                 self.paint(id, plan, is_matte, canvas);
             }

@@ -2,6 +2,7 @@
 
 use super::cuts::{self, Cut};
 use super::depth::{DepthTest, Nearer};
+use super::facets::{self, OneColor};
 use super::lighting::{Lighting, PlainFlat, PlainSphere};
 use super::matte::Matte;
 use super::pipeline::Page;
@@ -29,6 +30,7 @@ pub struct Shortcuts<N: Number> {
     pub(super) sphere: Option<Lend<N>>,
     pub(super) flat: Option<Lend<N>>,
     pub(super) matte: Option<Lend<N>>,
+    pub(super) one_color: Option<OneColor<N>>,
 }
 
 impl<N: Number> Renderer for N {
@@ -44,6 +46,7 @@ impl<N: Number> Renderer for N {
         sphere: None,
         flat: None,
         matte: None,
+        one_color: None,
     };
 
     fn add_pairs(table: &mut Shortcuts<N>) {
@@ -65,6 +68,7 @@ impl<N: Number> Renderer for N {
         Self::add_pairs(table);
         Self::add_flat_faces(table);
         table.packets = Some(Packets::CODE);
+        table.one_color = Some(facets::one_color);
         table.matte = Some(|lighting, paint| paint(&Matte(lighting)));
     }
 

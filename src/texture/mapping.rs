@@ -70,9 +70,6 @@ pub struct Mapping<'a, N: Number> {
 }
 
 impl<'a, N: Number> Mapping<'a, N> {
-    /// The bits of a [painted](Self::paint) point's number that tell only blocks of 4×4×4 cells apart.
-    pub const COARSE_CELLS: u32 = !0x333;
-
     pub const EMPTY: Self = Self {
         coordinates: [Plane::ZERO; 3],
         axes: None,

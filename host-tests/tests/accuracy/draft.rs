@@ -25,7 +25,7 @@ in_each_number_type!(
     draft_takes_shortcuts_among_meshes_groups_and_solids,
     |number| {
         let names = [
-            "plain/knot-smooth",
+            "knot",
             "field",
             "everyday/parts",
             "everyday/polished",

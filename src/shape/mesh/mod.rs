@@ -20,7 +20,7 @@ use paint::Painter;
 
 use super::blob::Blob;
 use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Primitive, Shape};
-use crate::bvh::{Link, Steps, field};
+use crate::bvh::{Bounds, Link, Steps, field};
 use crate::error::Fault;
 use crate::math::{Homogeneous, Number, Plane, Real, Rgb, Scalar, Side, Unit, Vector};
 use crate::raster::{Gradient, Projection, Raster, View, Window};
@@ -271,6 +271,20 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
             center,
             rank: rank(&leaf, face, side),
         })
+    }
+
+    fn cluster(&self, instance: &Instance<N>, part: u32) -> (Vector<N>, N) {
+        let Some((leaf, face, _)) = self.locate(part) else {
+            return (instance.bounds.center, instance.bounds.radius);
+        };
+        let bounds = Bounds::around(
+            leaf.corners(face)
+                .iter()
+                .map(|&corner| Bounds::point(leaf.point(corner))),
+        );
+        let (center, radius) =
+            instance.ball_around(&own_point(bounds.center), Unit::from_q15(bounds.radius()));
+        (center.cast(), radius.cast::<N>().confined())
     }
 
     fn share_a_corner(&self, part: u32, other: u32) -> bool {
