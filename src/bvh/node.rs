@@ -135,12 +135,22 @@ impl<'a> Walk<'a> {
     /// The next leaf that `touches` accepts along with all the nodes above it, and its index.
     #[inline(always)]
     pub fn next(&mut self, mut touches: impl FnMut(&Bounds) -> bool) -> Option<(u32, &'a Node)> {
+        self.next_node(|node| touches(&Bounds::of(node)))
+    }
+
+    /// The same, for a test that reads only the fields that it needs.
+    #[inline(always)]
+    pub fn next_node(&mut self, mut touches: impl FnMut(&Node) -> bool) -> Option<(u32, &'a Node)> {
+        let mut next = self.next;
         loop {
-            let (index, node) = (self.next, self.nodes.get(self.next)?);
-            self.next += 1;
-            match (touches(&Bounds::of(node)), Link::of(node)) {
-                (true, Link::Leaf(_)) => return Some((index as u32, node)),
-                (false, Link::Until(end)) => self.next = self.next.max(end as usize),
+            let node = self.nodes.get(next)?;
+            next += 1;
+            match (touches(node), Link::of(node)) {
+                (true, Link::Leaf(_)) => {
+                    self.next = next;
+                    return Some((next as u32 - 1, node));
+                }
+                (false, Link::Until(end)) => next = next.max(end as usize),
                 _ => {}
             }
         }

@@ -94,18 +94,9 @@ impl<N: Number> TopLevel<N> {
     }
 
     #[inline(always)]
-    fn on_grid(&self, ray: &Ray<N>, [near, far]: [N; 2], radius: N) -> GridRay<N::Real> {
-        let shrink = N::Real::power_of_two(-self.octaves);
-        let (origin, direction) = (
-            ray.origin.cast::<N::Real>().scale(shrink),
-            ray.direction.cast::<N::Real>().scale(shrink),
-        );
-        GridRay::new(
-            &origin,
-            &direction,
-            [near.cast(), far.cast()],
-            radius.cast::<N::Real>() * shrink,
-        )
+    fn on_grid(&self, ray: &Ray<N>, range: [N; 2], radius: N) -> GridRay<N> {
+        let per_unit = Vector::splat(N::Real::power_of_two(-self.octaves));
+        GridRay::new(ray, &per_unit, range, radius)
     }
 }
 
@@ -196,14 +187,14 @@ fn search<'f, N: Number>(
     let (mut planes, mut rest) = frame.planes_and_rest();
     while let Some(object) = planes
         .next()
-        .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
+        .or_else(|| Some(ray.next(&mut rest)?.1))
         .and_then(|leaf| frame.object_of(leaf))
     {
         let far = query.far;
         if object.challenge(query, from, best) {
             break;
         } else if query.far < far {
-            ray.shorten(query.far.cast());
+            ray.shorten(query.far);
         }
     }
 }
@@ -220,7 +211,7 @@ fn gather<'f, N: Number>(
     let (mut planes, mut rest) = frame.planes_and_rest();
     while let Some(object) = planes
         .next()
-        .or_else(|| Some(rest.next(|bounds| ray.touches(bounds))?.1))
+        .or_else(|| Some(ray.next(&mut rest)?.1))
         .and_then(|leaf| frame.object_of(leaf))
     {
         if object.instance.may_meet(beam) {

@@ -192,6 +192,11 @@ impl Number for f32 {
     }
 
     #[inline(always)]
+    fn scaled(self, factor: f32, octaves: i32) -> f32 {
+        self * (factor * f32::from_bits(((octaves + 127) as u32) << 23))
+    }
+
+    #[inline(always)]
     fn level(share: f32) -> f32 {
         share
     }

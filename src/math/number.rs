@@ -169,6 +169,11 @@ pub trait Number: Scalar + Mul<Self::Unit, Output = Self> {
     #[doc(hidden)]
     fn divide(whole: i32, divisor: Self::Divisor, places: i32) -> i32;
 
+    /// This length times `factor` × 2^`octaves`, without the cost of floating point. Fixed point
+    /// stops somewhere from 2²⁸ to 2²⁹.
+    #[doc(hidden)]
+    fn scaled(self, factor: Self::Real, octaves: i32) -> Self;
+
     /// A cosine as a share of light.
     fn level(share: Self::Unit) -> Self::Level;
 

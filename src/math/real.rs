@@ -2,11 +2,11 @@
 //!
 //! Such work needs range more than speed: a camera may be a millimetre above a plane that runs to
 //! the horizon. So it is in floating point on every chip. Only the work for each pixel and each
-//! ray is in the [`Number`](super::Number) type.
+//! ray is in the [`Number`] type.
 
 use core::ops::Div;
 
-use super::{Scalar, Transform, Unit, Vector, octave};
+use super::{Number, Scalar, Transform, Unit, Vector, octave};
 
 /// A floating-point number with the bits of an `f32`: the FPU's own, or [`Soft`](super::Soft).
 pub trait Real: Unit + Div<Output = Self> {
@@ -77,6 +77,12 @@ impl<R: Real> Vector<R> {
         // Without their signs, floats are in the same order as their bits.
         let bits = self.map(|c| c.to_f32().abs().to_bits());
         R::from_f32(f32::from_bits(bits.x.max(bits.y).max(bits.z)))
+    }
+
+    /// The greatest power of two, in octaves, that leaves all its components below 1.
+    #[inline(always)]
+    pub(crate) fn shrinking(&self) -> i32 {
+        -1 - self.max_abs().octave()
     }
 
     /// The unit vector and the length, also where the square of that would overflow. The zero
@@ -293,6 +299,14 @@ impl<R: Real> Affine<R> {
         let [a, b, c] = &self.axes;
         let (bc, av) = (R::cross(b, c), R::cross(a, vector));
         Vector::new(bc.dot(*vector), av.dot(*c), -av.dot(*b)).scale(R::ONE / bc.dot(*a))
+    }
+}
+
+impl<N: Number> Vector<N> {
+    /// Each component, [scaled](Number::scaled) by its own factor.
+    #[inline(always)]
+    pub(crate) fn scaled(self, factors: &Vector<N::Real>, octaves: i32) -> Self {
+        self.zip(*factors, |length, factor| length.scaled(factor, octaves))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Vectors and points.
 
 use super::triple::triple;
-use super::{Number, Scalar, Unit};
+use super::{FINE, Number, Scalar, Unit};
 
 /// Three coordinates in a right-handed space with y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +57,12 @@ impl<U: Unit> Vector<U> {
     #[inline(always)]
     pub fn with_length<N: Number<Unit = U>>(self, length: N) -> Vector<N> {
         self.map(|c| length * c)
+    }
+
+    /// The same direction as lengths, with [`FINE`] standing for 1.
+    #[inline(always)]
+    pub(crate) fn fine<N: Number<Unit = U>>(self) -> Vector<N> {
+        self.with_length(N::from_i32(FINE as i32))
     }
 }
 

@@ -1,14 +1,14 @@
 //! Many spheres with their own materials, drawn in place from their baked bytes.
 
 use super::blob::{BakeError, Blob, Format, Grid, Sections, Writer};
-use super::quadric::{Quadric, SIDE};
-use super::sphere::{Ball, draw_ball};
+use super::quadric::SIDE;
+use super::sphere::{Ball, draw_ball, hit_sphere};
 use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Occluder, Primitive, Shape};
 use crate::bvh::{Bounds, GridRay, Link, Node, Walk, field};
 use crate::error::Fault;
 use crate::material::{Bsdf, Optics, Record};
 use crate::math::{
-    Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Scalar, Side, Unit, Vec3, Vector,
+    Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Scalar, Side, Sphere, Vec3, Vector,
 };
 use crate::raster::{Frustum, Projection, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
@@ -84,6 +84,30 @@ impl<'a> Group<'a> {
         whole.of_ball(&center, radius)
     }
 
+    /// A member in working space, unless the group is stretched.
+    #[inline(always)]
+    fn sphere<N: Number>(&self, whole: &Instance<N>, part: u32) -> Option<Sphere<N>> {
+        let (center, radius) = self.ball(part);
+        whole.is_similar.then(|| whole.ball(&center, radius))
+    }
+
+    #[inline(never)]
+    fn hit_member<N: Number>(
+        &self,
+        whole: &Instance<N>,
+        part: u32,
+        query: &Query<N>,
+    ) -> Option<Crossing<N>> {
+        let query = &Query {
+            leaving: query.leaving.filter(|&(left, _)| left == part),
+            ..*query
+        };
+        match self.sphere(whole, part) {
+            Some(sphere) => hit_sphere(&sphere, whole.slack, query),
+            None => Ball.hit(&self.instance(whole, part), 0, query),
+        }
+    }
+
     #[inline(never)]
     fn paint<N: Number>(&self, part: u32, look: &mut Look<N>) {
         let member = self.member(part);
@@ -110,51 +134,30 @@ impl<N: Number> Shape<N> for Group<'_> {
 
 impl<N: Number> Primitive<N> for Group<'_> {
     fn hit(&self, instance: &Instance<N>, node: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        let [origin, direction] = instance.own_ray(&query.ray);
-        let mut ray = GridRay::new(
-            &origin,
-            &direction,
-            [query.near.cast(), query.far.cast()],
-            Scalar::ZERO,
-        );
+        let mut ray = on_grid(instance, &query.ray, [query.near, query.far], N::ZERO);
         let (mut walk, mut best) = (Walk::new(self.blob.nodes, node), None::<Crossing<N>>);
-        while let Some((_, node)) = walk.next(|bounds| ray.touches(bounds)) {
+        while let Some((_, node)) = ray.next(&mut walk) {
             let part = Link::leaf(node);
-            if query.leaving == Some((part, Side::Outside)) || !ray.passes_near(&Bounds::of(node)) {
-                continue;
-            }
-            let (center, radius) = self.ball::<N::Real>(part);
-            let inverse = N::Real::ONE / radius;
-            let roots = Quadric::Ball.roots(
-                &origin.less(&center).scale(inverse),
-                &direction.scale(inverse),
-            );
-            let own = Query {
-                leaving: query.leaving.filter(|&(left, _)| left == part),
-                ..*query
-            };
-            if let Some([entry, exit]) =
-                roots.crossings(instance.per_unit.max_abs() * inverse, part)
-                && let Some(crossing) = own.through(entry, exit, instance.slack)
+            if query.leaving != Some((part, Side::Outside))
+                && ray.passes_near(&Bounds::of(node))
+                && let Some(crossing) = self.hit_member(instance, part, query)
                 && best.is_none_or(|best| crossing.distance < best.distance)
             {
-                best = Some(crossing);
+                best = Some(Crossing { part, ..crossing });
                 if query.wanted == Wanted::Any {
                     break;
                 }
-                ray.shorten(crossing.distance.cast());
+                ray.shorten(crossing.distance);
             }
         }
         best
     }
 
     fn look(&self, instance: &Instance<N>, part: u32, point: Vector<N>, look: &mut Look<N>) {
-        let (center, _) = self.ball(part);
-        let own = instance.own_point(point).less(&center);
-        look.normal = instance.normal(
-            own.scale(N::Real::power_of_two(25 - own.max_abs().octave()))
-                .cast(),
-        );
+        match self.sphere(instance, part) {
+            Some(sphere) => look.normal = sphere.normal_at(point),
+            None => Ball.look(&self.instance(instance, part), SIDE, point, look),
+        }
         self.paint(part, look);
     }
 
@@ -183,10 +186,9 @@ impl<N: Number> Primitive<N> for Group<'_> {
         _: Option<&Projection>,
         face: &mut FaceLook<'_, N>,
     ) {
-        if instance.is_similar {
-            let (center, radius) = self.ball(part);
-            face.form = Form::Sphere(instance.ball(&center, radius));
-        }
+        face.form = self
+            .sphere(instance, part)
+            .map_or(Form::Curved, Form::Sphere);
         self.paint(part, &mut face.look);
     }
 
@@ -215,21 +217,16 @@ impl<N: Number> Primitive<N> for Group<'_> {
         beam: &Beam<N>,
         found: &mut dyn FnMut(Occluder<N>),
     ) {
-        let [origin, direction] = instance.own_ray(&beam.axis);
-        let stretch = if instance.is_similar {
-            instance.per_unit.x
+        // In a skewed cube the beam's widths along two axes may add up.
+        let radius = (beam.radius + instance.slack).confined();
+        let radius = if instance.is_similar {
+            radius
         } else {
-            instance.per_unit.normalized().1
+            radius + radius.halved(1)
         };
-        let radius = (beam.radius + instance.slack).cast::<N::Real>() * stretch;
-        let ray = GridRay::new(
-            &origin,
-            &direction,
-            [Scalar::ZERO, beam.length.cast()],
-            radius,
-        );
+        let ray = on_grid(instance, &beam.axis, [N::ZERO, beam.length], radius);
         let mut walk = Walk::new(self.blob.nodes, 0);
-        while let Some((node, leaf)) = walk.next(|bounds| ray.touches(bounds)) {
+        while let Some((node, leaf)) = ray.next(&mut walk) {
             let (center, radius) = self.ball(Link::leaf(leaf));
             found(Occluder {
                 bounds: instance.ball(&center, radius),
@@ -240,14 +237,29 @@ impl<N: Number> Primitive<N> for Group<'_> {
     }
 
     fn may_contain(&self, instance: &Instance<N>, point: Vector<N>) -> bool {
+        let ray = on_grid(
+            instance,
+            &Ray::new(point, Vec3::Y.convert()),
+            [N::ZERO; 2],
+            N::ZERO,
+        );
         let point = instance.own_point(point);
-        let ray = GridRay::new(&point, &Vec3::Y.cast(), [Scalar::ZERO; 2], Scalar::ZERO);
         let mut walk = Walk::new(self.blob.nodes, 0);
-        core::iter::from_fn(|| walk.next(|bounds| ray.touches(bounds))).any(|(_, leaf)| {
+        core::iter::from_fn(|| ray.next(&mut walk)).any(|(_, leaf)| {
             let (center, radius) = self.ball::<N::Real>(Link::leaf(leaf));
             point.less(&center).normalized().1 < radius
         })
     }
+}
+
+#[inline(always)]
+fn on_grid<N: Number>(
+    instance: &Instance<N>,
+    ray: &Ray<N>,
+    range: [N; 2],
+    radius: N,
+) -> GridRay<N> {
+    GridRay::new(&instance.aligned(ray), &instance.per_unit, range, radius)
 }
 
 fn format(members: usize) -> Format {

@@ -258,16 +258,6 @@ impl<N: Number> Instance<N> {
         Ray::new(self.aligned_point(ray.origin), direction)
     }
 
-    /// The origin and the direction of a ray in the shape's own space. Distances along it stay the same.
-    #[inline(never)]
-    pub fn own_ray(&self, ray: &Ray<N>) -> [Vector<N::Real>; 2] {
-        let ray = self.aligned(ray);
-        [
-            ray.origin.cast::<N::Real>() * self.per_unit,
-            ray.direction.cast::<N::Real>() * self.per_unit,
-        ]
-    }
-
     /// A point in the shape's own space.
     #[inline(never)]
     pub fn own_point(&self, point: Vector<N>) -> Vector<N::Real> {
@@ -290,14 +280,11 @@ impl<N: Number> Instance<N> {
         }
     }
 
-    /// The unit normal in working space, for a normal of the shape's own with a length up to 2²⁸.
+    /// The unit normal in working space, for a normal of the shape's own with a length from 2²⁴ to 2²⁸.
     #[inline(never)]
     pub fn normal(&self, mut own: Vector<N>) -> Vector<N::Unit> {
         if !self.is_similar {
-            let stretched = own.cast::<N::Real>() * self.per_unit;
-            own = stretched
-                .scale(N::Real::power_of_two(25 - stretched.max_abs().octave()))
-                .cast();
+            own = own.scaled(&self.per_unit, self.per_unit.shrinking());
         }
         if !self.is_upright {
             let [x, y, z] = self.normals;

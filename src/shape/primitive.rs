@@ -234,6 +234,8 @@ impl<N: Number> Primitive<N> for Nothing {
 }
 
 /// What a surface is like at one point.
+// With `bsdf` last, making one without it copies no unused bytes.
+#[repr(C)]
 pub struct Look<N: Number> {
     /// The true outward normal.
     pub normal: Vector<N::Unit>,

@@ -1,114 +1,178 @@
-//! Where a ray meets a ball, a cylinder or a cone, in the shape's own space.
+//! Where a ray meets a ball, a cylinder or a cone.
 //!
-//! Each is the part of the solid x² + z² ≤ f(y) from y = -1 to 1, for a quadratic f.
+//! Each axis of the shape's cube is shrunk until the ball is round, the cylinder is a circle and the
+//! cone has a right angle at its apex. Lengths stay in working units, where fixed point has its bits.
 
 use super::Instance;
-use crate::math::{Number, Ray, Real, Scalar, Unit, Vector};
-use crate::ray::{Crossing, Query};
+use crate::math::{FINE, Number, Ray, Scalar, Unit, Vector};
+use crate::ray::{Crossing, Query, Wanted};
 
 /// The parts. The caps are numbered like the faces of a box.
 pub const SIDE: u32 = 0;
 pub const TOP: u32 = 2;
 pub const BASE: u32 = 3;
 
+/// The part of a solid from y = -1 to 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quadric {
-    /// f = 1 - y².
+    /// x² + y² + z² ≤ 1.
     Ball,
-    /// f = 1.
+    /// x² + z² ≤ 1.
     Cylinder,
-    /// f = (1 - y)² / 4.
+    /// x² + z² ≤ (1 - y)² / 4.
     Cone,
 }
 
-/// The stretch of a ray's line that lies within a quadric.
-pub struct Roots<R> {
-    pub ends: [R; 2],
-    /// How steeply it crosses the surface. It is zero if the line misses, and then both ends are
-    /// where it comes closest.
-    pub steepness: R,
+/// Where a ray's line crosses the side of a quadric that has no caps.
+struct Roots<N: Number> {
+    /// The line in the cube's [axes](Instance::aligned), from the point nearest to the centre.
+    line: Ray<N>,
+    /// The distance to that point, and the one from which `ends` are measured.
+    along: N,
+    middle: N,
+    /// Where it enters and leaves, each as a length [over](Number::over_fine) a speed. If it misses,
+    /// both are where it comes closest.
+    ends: [(N, N); 2],
+    /// Whether it is steeper than a cone, and so crosses that once and its mirror image once.
+    is_steep: bool,
+    meets: bool,
+    /// At most the cosine at which it crosses, and zero if it misses.
+    cosine: N::Unit,
+}
+
+impl<N: Number> Roots<N> {
+    #[inline(never)]
+    fn distance(&self, is_exit: bool) -> N {
+        let (length, speed) = self.ends[usize::from(is_exit)];
+        (self.middle + length.over_fine(speed.max(N::from_i32(1)))).confined()
+    }
+
+    /// Whether it comes up through a cone, and never enters that.
+    #[inline(always)]
+    fn only_leaves(&self) -> bool {
+        self.is_steep && !self.line.direction.y.is_negative()
+    }
 }
 
 impl Quadric {
-    /// Half the gradient of x² + z² - f(y), which points outwards. With `w` = 0 instead of 1, it
-    /// is how that changes along a direction.
+    /// The factors that shrink the axes, and the octaves that they need for that. The radius is
+    /// then 2 to the power of those.
     #[inline(always)]
-    fn gradient<R: Real>(self, at: &Vector<R>, w: R) -> Vector<R> {
-        let y = match self {
-            Self::Ball => at.y,
-            Self::Cylinder => R::ZERO,
-            Self::Cone => (w - at.y).halved(2),
-        };
-        Vector { y, ..*at }
+    fn shrinking<N: Number>(self, instance: &Instance<N>) -> (Vector<N::Real>, i32) {
+        let mut factors = instance.per_unit;
+        match self {
+            Self::Ball => {}
+            Self::Cylinder => factors.y = Scalar::ZERO,
+            Self::Cone => factors.y = factors.y.halved(1),
+        }
+        (factors, factors.shrinking())
     }
 
-    /// Solves for the line `origin + direction * t`.
-    #[inline(never)]
-    pub fn roots<R: Real>(self, origin: &Vector<R>, direction: &Vector<R>) -> Roots<R> {
-        // Starting from the point nearest to the centre keeps a far origin from drowning the terms.
-        let shift = -origin.dot(*direction) / direction.dot(*direction);
-        let start = origin.add_scaled(direction, shift);
-        let outward = self.gradient(&start, R::ONE);
-        let a = self.gradient(direction, R::ZERO).dot(*direction);
-        let b = outward.dot(*direction);
-        let c = outward.dot(start)
-            - if self == Self::Cone {
-                outward.y
-            } else {
-                R::ONE
-            };
-
-        // The roots of a·t² + 2b·t + c, as q / a and c / q, which subtracts no nearly equal values.
-        let endless = R::power_of_two(30);
-        let steepness = (b * b - a * c).sqrt();
-        let q = if b.is_negative() {
-            steepness - b
-        } else {
-            -steepness - b
-        };
-        if a == R::ZERO && q == R::ZERO {
-            // It runs along a cylinder's wall.
-            let is_inside = c.is_negative();
-            return Roots {
-                ends: [-endless, endless],
-                steepness: if is_inside { R::ONE } else { R::ZERO },
-            };
+    /// An aligned point, as seen from the middle of the equation: for a cone, the apex.
+    #[inline(always)]
+    fn centered<N: Number>(self, instance: &Instance<N>, mut point: Vector<N>) -> Vector<N> {
+        if self == Self::Cone {
+            point.y = point.y - instance.half.y;
         }
-        let first = q / a;
-        let second = if steepness.is_positive() {
-            c / q
+        point
+    }
+
+    #[inline(never)]
+    fn roots<N: Number>(self, instance: &Instance<N>, ray: &Ray<N>) -> Roots<N> {
+        // Starting near the shape keeps a far origin from drowning the terms.
+        let along = N::along(instance.bounds.center - ray.origin, ray.direction);
+        let line = instance.aligned(&Ray::new(ray.at(along), ray.direction));
+        let (factors, octaves) = self.shrinking(instance);
+        let start = self
+            .centered(instance, line.origin)
+            .scaled(&factors, octaves);
+        let mut direction = line.direction.fine::<N>().scaled(&factors, octaves);
+        // A ray along a cylinder's axis needs some direction across it.
+        direction.x = direction.x + N::from_i32(1);
+        let (direction, speed) = N::normalize(direction);
+        let (closest, gap) = Ray::new(start, direction).closest_approach(Vector::ZERO);
+
+        let (one, whole) = (<N::Unit as Unit>::ONE, N::from_i32(FINE as i32));
+        let share = |length: N| length.scaled(Unit::ONE, 28 - octaves).min(whole).coarse();
+        let (mut middle, mut is_steep) = (along, false);
+        let (ends, steepness) = if self == Self::Cone {
+            // In units of the gap, the line meets it where a·t² + 2b·t + c = 0.
+            let (Vector { y: up, .. }, size) = N::normalize(gap);
+            let (a, c) = (
+                one - (direction.y * direction.y).times(2),
+                one - (up * up).times(2),
+            );
+            let (b, root) = ((up * direction.y).times(2), (-a - c + one).sqrt());
+            // The roots are q / a and c / q, which subtracts no nearly equal values.
+            let q = if b.is_negative() { root - b } else { -root - b };
+            let fraction = |top: N::Unit, bottom: N::Unit| {
+                let top = if bottom.is_negative() { -top } else { top };
+                (size * top, speed * bottom.abs())
+            };
+            let first = fraction(q, a);
+            let second = if root.is_zero() {
+                first
+            } else {
+                fraction(c, q)
+            };
+            (middle, is_steep) = (along + closest.over_fine(speed), a.is_negative());
+            let ends = if b.is_negative() {
+                [second, first]
+            } else {
+                [first, second]
+            };
+            (ends, root * share(size))
         } else {
-            first
+            let Vector { x, y, z } = gap.map(N::squared);
+            let (room, taken) = (
+                N::from_i32(1).scaled(Unit::ONE, octaves).squared(),
+                x + y + z,
+            );
+            let half = if room > taken {
+                N::side(room - taken)
+            } else {
+                N::ZERO
+            };
+            (
+                [(closest - half, speed), (closest + half, speed)],
+                share(half),
+            )
         };
-        let (low, high) = (first.min(second) + shift, first.max(second) + shift);
-        let ends = match (a.is_negative(), direction.y.is_negative()) {
-            (false, _) => [low, high],
-            // It is steeper than a cone, and goes through that and its mirror image above the apex.
-            (true, false) => [-endless, low],
-            (true, true) => [high, endless],
-        };
-        Roots { ends, steepness }
+        Roots {
+            line,
+            along,
+            middle,
+            ends,
+            is_steep,
+            meets: !steepness.is_zero(),
+            cosine: steepness * speed.coarse().min(one),
+        }
     }
 
     /// The crossing that `query` asks for.
     #[inline(never)]
     pub fn hit<N: Number>(self, instance: &Instance<N>, query: &Query<N>) -> Option<Crossing<N>> {
-        let [origin, direction] = instance.own_ray(&query.ray);
-        let roots = self.roots(&origin, &direction);
-        let [mut entry, mut exit] = roots.crossings(self.steepest(instance), SIDE)?;
+        let roots = self.roots(instance, &query.ray);
+        let (rate, is_steep) = (roots.line.direction.y, roots.is_steep);
+        let side = |is_exit| Crossing::new(roots.distance(is_exit), roots.cosine, SIDE);
+        if !roots.meets {
+            return None;
+        }
+        let (mut entry, mut exit) = (side(false), side(true));
+        if roots.only_leaves() {
+            entry.distance = -N::ENDLESS;
+        } else if is_steep {
+            exit.distance = N::ENDLESS;
+        }
         if self != Self::Ball {
-            let (is_falling, cosine) = (
-                direction.y.is_negative(),
-                (direction.y / instance.per_unit.y).abs().cast(),
-            );
-            let one = if is_falling { -N::Real::ONE } else { Unit::ONE };
-            let cap = |level: N::Real, part| {
-                Crossing::new(distance((level - origin.y) / direction.y), cosine, part)
+            let (is_falling, half) = (rate.is_negative(), instance.half.y);
+            let height = roots.line.origin.y - roots.along * rate;
+            let height = if is_falling { -height } else { height };
+            let cap = |level: N, part: u32| {
+                let distance = (level - height).over(rate.abs());
+                Crossing::new(distance, rate.abs(), part ^ u32::from(is_falling))
             };
-            let (first, last) = (
-                cap(-one, BASE ^ u32::from(is_falling)),
-                cap(one, TOP ^ u32::from(is_falling)),
-            );
+            let (first, last) = (cap(-half, BASE), cap(half, TOP));
             if first.distance > entry.distance {
                 entry = first;
             }
@@ -116,61 +180,45 @@ impl Quadric {
                 exit = last;
             }
         }
-        (entry.distance <= exit.distance).then(|| query.through(entry, exit, instance.slack))?
-    }
-
-    /// The most that a coordinate which the side depends on grows for a working unit.
-    #[inline(always)]
-    fn steepest<N: Number>(self, instance: &Instance<N>) -> N::Real {
-        self.gradient(&instance.per_unit, Scalar::ZERO).max_abs()
+        if entry.distance > exit.distance {
+            return None;
+        } else if query.wanted == Wanted::Any && query.admit(entry, instance.slack).is_some() {
+            return Some(entry);
+        }
+        // Most shadows can do with that bound, but surfaces that touch need the true cosines.
+        let exact = |crossing: Crossing<N>| match crossing.part {
+            SIDE => {
+                let normal = self.normal(instance, query.ray.at(crossing.distance.confined()));
+                Crossing::new(
+                    crossing.distance,
+                    normal.dot(query.ray.direction).abs(),
+                    SIDE,
+                )
+            }
+            _ => crossing,
+        };
+        query.through(exact(entry), exact(exit), instance.slack)
     }
 
     /// The distance to the side and the cosine there, along a ray that was drawn for it.
-    #[inline(never)]
+    #[inline(always)]
     pub fn graze<N: Number>(self, instance: &Instance<N>, ray: &Ray<N>) -> (N, N::Unit) {
-        let [origin, direction] = instance.own_ray(ray);
-        let Roots {
-            ends: [entry, exit],
-            steepness,
-        } = self.roots(&origin, &direction);
-        (
-            distance(if entry.octave() < 30 { entry } else { exit }),
-            (steepness / self.steepest(instance)).min(Unit::ONE).cast(),
-        )
+        let roots = self.roots(instance, ray);
+        (roots.distance(roots.only_leaves()), roots.cosine)
     }
 
     /// The outward normal at a point of the side.
     #[inline(never)]
     pub fn normal<N: Number>(self, instance: &Instance<N>, point: Vector<N>) -> Vector<N::Unit> {
-        let mut own = self.gradient(&instance.own_point(point), Unit::ONE);
+        let (factors, _) = self.shrinking(instance);
+        let mut own = instance.aligned_point(point).scaled(&factors, 26);
         if self == Self::Cone {
             // Near the apex the height says less than the way round.
-            own.y = (own.x * own.x + own.z * own.z).sqrt().halved(1) + N::Real::power_of_two(-30);
+            own = N::normalize(Vector::new(own.x, N::ZERO, own.z + N::from_i32(1)))
+                .0
+                .fine();
+            own.y = N::from_i32(FINE as i32 / 2);
         }
-        instance.normal(
-            own.scale(N::Real::power_of_two(25 - own.max_abs().octave()))
-                .cast(),
-        )
+        instance.normal(own)
     }
-}
-
-impl<R: Real> Roots<R> {
-    /// Where the line enters and leaves `part`, unless it misses.
-    #[inline(always)]
-    pub fn crossings<N: Number<Real = R>>(
-        &self,
-        steepest: R,
-        part: u32,
-    ) -> Option<[Crossing<N>; 2]> {
-        self.steepness.is_positive().then(|| {
-            let cosine = (self.steepness / steepest).min(R::ONE).cast();
-            let at = |t| Crossing::new(distance(t), cosine, part);
-            [at(self.ends[0]), at(self.ends[1])]
-        })
-    }
-}
-
-#[inline(always)]
-fn distance<N: Number>(t: N::Real) -> N {
-    t.cast::<N>().confined()
 }

@@ -4,7 +4,7 @@ use core::ops::Mul;
 
 use super::roots::{align, inverse_root, reciprocal, root, sqrt};
 use super::{FixedLevel, FixedUnit, Soft, octave, scalar, to_steps};
-use crate::math::{Number, REACH, Real, Scalar, Vector};
+use crate::math::{Number, REACH, Real, Scalar, Unit, Vector};
 
 /// The number type for chips without an FPU: a whole number of working units.
 ///
@@ -140,6 +140,30 @@ impl Number for Fixed {
         if whole < 0 { -size } else { size }
     }
 
+    #[inline(never)]
+    fn scaled(self, factor: Soft, octaves: i32) -> Self {
+        if factor.is_zero() {
+            return Self(0);
+        }
+        let (mut length, left) = (self.0, factor.octave() + octaves + 1);
+        if left > 0 {
+            let most = 2 * FAR >> left.min(29);
+            length = length.clamp(-most, most) << left.min(29);
+        }
+        // The significand is a share from a half to 1, in 15 bits and 9 more.
+        let digits = factor.digits();
+        let rest = (length >> 15) * (digits << 15 >> 23) as i32 >> 9;
+        let mut length = mul_q15(length, (digits >> 17) as i32) + rest;
+        if left < 0 {
+            length = ((length >> (!left).min(31)) + 1) >> 1;
+        }
+        Self(if factor.is_negative() {
+            -length
+        } else {
+            length
+        })
+    }
+
     #[inline(always)]
     fn level(share: FixedUnit) -> FixedLevel {
         FixedLevel(share.0 >> 3)
@@ -201,13 +225,13 @@ impl Number for Fixed {
 
     fn gauge(length: f32) -> FixedGauge {
         let length = Self::from_f32(length).0.max(1);
-        let shift = (Soft::whole(length).octave() - 14).max(0) as u32;
+        let shift = 17u32.saturating_sub(align::<1>(length as u32).1);
         let short = length >> shift;
         FixedGauge {
             length,
             shift,
             squared: (short * short) as u32,
-            inverse: to_steps((Soft::whole(1) / Soft::whole(short)).to_f32(), 30, true),
+            inverse: to_steps((Soft::ONE / Soft::whole(short)).to_f32(), 30, true),
         }
     }
 
@@ -328,6 +352,19 @@ mod tests {
                 (got - want).abs() <= exact.abs() * slack + 1.0,
                 "{got} {want}"
             );
+        }
+    }
+
+    #[test]
+    fn scaled_lengths_are_near_or_stop_beyond_the_far_limit() {
+        let factors = [
+            0.0, 1e-12, -3.3e-4, 0.5, 0.999_999, 1.0, -1.7, 12_345.678, 1e12,
+        ];
+        for (length, factor) in lengths().flat_map(|x| factors.map(|y: f32| (x, y))) {
+            let exact = f64::from(length) * f64::from(factor);
+            let got = f64::from(Fixed(length).scaled(Soft::from_f32(factor / 8.0), 3).0);
+            let has_stopped = (f64::from(FAR)..=exact.abs()).contains(&(got * exact.signum()));
+            assert!((got - exact).abs() <= 66.0 || has_stopped, "{got} {exact}");
         }
     }
 

@@ -27,7 +27,7 @@ impl Soft {
 
     /// The significand, with its leading 1 in the top bit.
     #[inline(always)]
-    fn digits(self) -> u32 {
+    pub(super) fn digits(self) -> u32 {
         self.0 << 8 | SIGN
     }
 

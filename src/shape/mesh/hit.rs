@@ -27,7 +27,8 @@ impl<R> Passage<'_, R> {
     }
 }
 
-type Visit<'v, 'a, R> = &'v mut dyn FnMut(&Passage<'a, R>, &mut GridRay<R>) -> ControlFlow<()>;
+type Visit<'v, 'a, N> =
+    &'v mut dyn FnMut(&Passage<'a, <N as Number>::Real>, &mut GridRay<N>) -> ControlFlow<()>;
 
 impl<'a> Mesh<'a> {
     /// The crossing that `query` asks for.
@@ -66,7 +67,7 @@ impl<'a> Mesh<'a> {
                     crossing.shows_before(&other, instance.slack.times(2), || rank.cmp(&other_rank))
                 }) {
                     best = Some((crossing, rank));
-                    ray.shorten(passage.distance);
+                    ray.shorten(crossing.distance);
                 }
                 if query.wanted == Wanted::Any {
                     ControlFlow::Break(())
@@ -133,13 +134,12 @@ impl<'a> Mesh<'a> {
         instance: &Instance<N>,
         node: u32,
         ray: &Ray<N>,
-        [near, far]: [N; 2],
-        visit: Visit<'_, 'a, N::Real>,
+        range: [N; 2],
+        visit: Visit<'_, 'a, N>,
     ) {
-        let [origin, direction] = instance.own_ray(ray);
-        let mut ray = GridRay::new(&origin, &direction, [near.cast(), far.cast()], Scalar::ZERO);
+        let mut ray = GridRay::new(&instance.aligned(ray), &instance.per_unit, range, N::ZERO);
         let mut walk = Walk::new(self.blob.nodes, node);
-        while let Some((index, node)) = walk.next(|bounds| ray.touches(bounds)) {
+        while let Some((index, node)) = ray.next(&mut walk) {
             if let Some(leaf) = Leaf::at(self.blob.leaves, Link::leaf(node))
                 && through_leaf(leaf, index, &mut ray, visit).is_break()
             {
@@ -150,11 +150,11 @@ impl<'a> Mesh<'a> {
 }
 
 #[inline(never)]
-fn through_leaf<'a, R: Real>(
+fn through_leaf<'a, N: Number>(
     leaf: Leaf<'a>,
     index: u32,
-    ray: &mut GridRay<R>,
-    visit: Visit<'_, 'a, R>,
+    ray: &mut GridRay<N>,
+    visit: Visit<'_, 'a, N>,
 ) -> ControlFlow<()> {
     let axes = [ray.axes[0].min(2), ray.axes[1].min(2), ray.axes[2].min(2)];
     let ordered = |vertex: &[u8; 6]| {
@@ -173,7 +173,7 @@ fn through_leaf<'a, R: Real>(
             leaf.vertices.get(index).map_or([0; 3], ordered)
         });
         let corners = [at(a), at(b), at(c), at(d)];
-        if let Some((steps, is_counter_clockwise)) = through_face::<R>(&corners, ray) {
+        if let Some((steps, is_counter_clockwise)) = through_face(&corners, ray) {
             let side = if is_counter_clockwise == ray.is_falling() {
                 Side::Outside
             } else {
@@ -196,7 +196,10 @@ fn through_leaf<'a, R: Real>(
 /// Where on its main axis a ray passes through a face, and which way round the face runs as seen
 /// from the top of that axis. The edge functions are exact, so neighbours agree about an edge.
 #[inline(never)]
-fn through_face<R: Real>(corners: &[[i32; 3]; 4], ray: &GridRay<R>) -> Option<(R, bool)> {
+fn through_face<N: Number<Real = R>, R: Real>(
+    corners: &[[i32; 3]; 4],
+    ray: &GridRay<N>,
+) -> Option<(R, bool)> {
     #[inline(never)]
     fn edge(from: &[i32; 2], to: &[i32; 2]) -> i64 {
         (i64::from(from[0]) * i64::from(to[1])).wrapping_sub(i64::from(from[1]) * i64::from(to[0]))
