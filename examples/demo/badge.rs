@@ -29,7 +29,7 @@ impl Demo for Badge {
     const NAME: &str = "badge";
     const LOOP_MICROS: u64 = (scene::RIG.clips[0].duration * 1e6) as u64;
     const NEW: Self = Self(scene::SceneStorage::new());
-    const STACK_BYTES: usize = 18 * 1024;
+    const STACK_BYTES: usize = 15 * 1024;
     const LABEL: (i32, Rgb565) = (225, Rgb565::CSS_LAVENDER);
 
     fn prepare(&mut self, micros: u64) -> Result<(), SceneError> {

@@ -53,7 +53,7 @@ impl Demo for Maze {
         storage: scene::SceneStorage::new(),
         walked: 0,
     };
-    const STACK_BYTES: usize = 18 * 1024;
+    const STACK_BYTES: usize = 15 * 1024;
     const LABEL: (i32, Rgb565) = (16, Rgb565::WHITE);
 
     fn prepare(&mut self, micros: u64) -> Result<(), SceneError> {

@@ -31,7 +31,7 @@ impl Demo for Watch {
     const NAME: &str = "watch";
     const LOOP_MICROS: u64 = MINUTE;
     const NEW: Self = Self(scene::SceneStorage::new());
-    const STACK_BYTES: usize = 20 * 1024;
+    const STACK_BYTES: usize = 18 * 1024;
     const LABEL: (i32, Rgb565) = (228, Rgb565::WHITE);
 
     fn prepare(&mut self, micros: u64) -> Result<(), SceneError> {

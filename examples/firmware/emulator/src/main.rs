@@ -42,25 +42,18 @@ const FRAMES_AT_EACH: u64 = 4;
 /// Frames a second.
 struct Rate {
     target: f64,
-    /// As last measured. A demo that misses its target may fall no more than a tenth below this.
-    recorded: f64,
+    /// The run fails below this.
+    least: f64,
 }
 
+const SMOOTH: Rate = Rate {
+    target: 25.0,
+    least: 25.0,
+};
+/// It misses its target, so it is held to nine tenths of what it reaches.
 const BALLS: Rate = Rate {
     target: 12.0,
-    recorded: 7.5,
-};
-const BADGE: Rate = Rate {
-    target: 25.0,
-    recorded: 26.9,
-};
-const WATCH: Rate = Rate {
-    target: 25.0,
-    recorded: 25.7,
-};
-const MAZE: Rate = Rate {
-    target: 25.0,
-    recorded: 29.1,
+    least: 7.8,
 };
 
 fn main() -> Result<()> {
@@ -73,9 +66,9 @@ fn main() -> Result<()> {
     let folder = Path::new(folder);
     match demo.to_str() {
         Some(Balls::NAME) => check::<Balls>(&firmware, folder, BALLS),
-        Some(Badge::NAME) => check::<Badge>(&firmware, folder, BADGE),
-        Some(Watch::NAME) => check::<Watch>(&firmware, folder, WATCH),
-        Some(Maze::NAME) => check::<Maze>(&firmware, folder, MAZE),
+        Some(Badge::NAME) => check::<Badge>(&firmware, folder, SMOOTH),
+        Some(Watch::NAME) => check::<Watch>(&firmware, folder, SMOOTH),
+        Some(Maze::NAME) => check::<Maze>(&firmware, folder, SMOOTH),
         _ => bail!("there is no demo {demo:?}"),
     }
 }
@@ -140,10 +133,10 @@ fn check<D: Demo>(firmware: &Firmware, folder: &Path, rate: Rate) -> Result<()> 
     if fps < rate.target {
         println!("MISSED: the target of {} is {} fps", D::NAME, rate.target);
     }
-    let least_fps = rate.target.min(0.9 * rate.recorded);
     ensure!(
-        fps >= least_fps,
-        "the frame rate is under {least_fps:.1} fps"
+        fps >= rate.least,
+        "the frame rate is under {} fps",
+        rate.least
     );
     Ok(())
 }
