@@ -122,7 +122,8 @@ impl Projection {
                 whole(depth, 0, octaves),
             ],
             depths,
-            flush: flush.to_steps(0).clamp(depths[0], 1 << 30),
+            // Rounding moves a vertex by a few units.
+            flush: flush.to_steps(0).clamp(depths[0].min(1 << 29), 1 << 29) + 4,
             columns: [(window.left - 1) << PLACES, window.right << PLACES],
             top: window.top,
             height: window.height() as i32,

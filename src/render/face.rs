@@ -156,13 +156,24 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         }
     }
 
-    /// Whether a ray runs away from the plane of a flat face.
+    /// How steeply a ray from the eye rises from the plane of a flat face.
     #[inline(never)]
+    fn rise(&self, x: i32, y: i32) -> N {
+        N::along(self.page.camera.on_film(x, y), self.whole.look.normal)
+    }
+
+    /// Whether a ray never meets the plane of a flat face.
+    #[inline(always)]
     pub fn is_beyond_horizon(&self, at: &Place) -> bool {
-        let camera = self.page.camera;
-        !(at.is_covered
-            || camera.is_parallel
-            || N::along(camera.on_film(at.x, at.y), self.whole.look.normal).is_negative())
+        !(at.is_covered || self.page.camera.is_parallel || self.rise(at.x, at.y).is_negative())
+    }
+
+    /// See [`Shader::nears_horizon`](super::sampler::Shader::nears_horizon).
+    #[inline(never)]
+    pub fn nears_horizon(&self, &Place { x, y, .. }: &Place, [columns, rows]: [i32; 2]) -> bool {
+        let rise = self.rise(x, y);
+        let change = |x: i32, y: i32| (self.rise(x, y) - rise).abs().halved(6);
+        change(x + 1, y).times(columns) + change(x, y + 1).times(rows) > -rise.halved(6)
     }
 
     /// Makes a [uniform](Self::uniform) surface that at a sample of a flat face, and gives the

@@ -71,6 +71,10 @@ impl<'f, N: Number> Lighting<'_, 'f, N> {
 }
 
 impl<N: Number> Shader for Lighting<'_, '_, N> {
+    fn nears_horizon(&self, at: &Place, reach: [i32; 2]) -> bool {
+        self.view.nears_horizon(at, reach)
+    }
+
     #[inline(never)]
     fn sample(&self, at: &Place, sample: &mut Sample) {
         let (mut look, mut surface) = (None, self.view.uniform());
@@ -104,6 +108,10 @@ impl<N: Number> Shader for PlainSphere<'_, '_, '_, N> {
 }
 
 impl<N: Number> Shader for PlainFlat<'_, '_, '_, N> {
+    fn nears_horizon(&self, at: &Place, reach: [i32; 2]) -> bool {
+        self.0.view.nears_horizon(at, reach)
+    }
+
     fn sample(&self, at: &Place, sample: &mut Sample) {
         sample.clue = match self.0.view.is_beyond_horizon(at) {
             true => Clue::MISSED,

@@ -79,6 +79,12 @@ impl Place {
 pub trait Shader {
     fn sample(&self, at: &Place, sample: &mut Sample);
 
+    /// Whether the face's horizon is within so many columns and rows of a place. Towards that,
+    /// perspective squeezes any detail between the samples.
+    fn nears_horizon(&self, _: &Place, _reach: [i32; 2]) -> bool {
+        false
+    }
+
     /// Fills in covered samples of row `y` from column `x` on, and gives the clue of the last.
     fn row(&self, x: i32, y: i32, colors: &mut [Linear]) -> Clue {
         let mut sample = Sample::BLANK;
@@ -102,6 +108,8 @@ pub struct Tolerance {
     pub likeness: u32,
     /// Whether that goes even for corners with different trails.
     pub trusts_likeness: bool,
+    /// Whether blocks stay small [near the horizon](Shader::nears_horizon).
+    pub minds_horizon: bool,
     /// On a shiny surface: the second difference of the highlight's cosine below which samples are
     /// too close for it to hide between them, in steps of 2⁻¹³.
     pub highlight: i32,
@@ -307,6 +315,16 @@ impl Sampler<'_, '_> {
     #[inline(never)]
     fn gather(&mut self, Block { x, y, width }: Block) -> bool {
         let (across, down) = (width / 2, width.min(8) / 2);
+        if width > 4 && self.tolerance.minds_horizon {
+            let [left, top] = self.lattice.corner;
+            let middle = Place::covered(left + (x + across) as i32, top + (y + down) as i32);
+            if self
+                .shader
+                .nears_horizon(&middle, [across as i32 * 5 / 2, 10])
+            {
+                return false;
+            }
+        }
         let key = self.sample(x + across, y + down).clue.key;
         if key == Clue::MISSED.key {
             return false;

@@ -40,6 +40,7 @@ impl Change {
             bend,
             likeness,
             trusts_likeness: self == Self::Smooth,
+            minds_horizon: false,
             highlight: 0,
         })
     }
@@ -396,6 +397,12 @@ impl<N: Number> Lighting<'_, '_, N> {
         };
 
         let mut tolerance = change.tolerance(page.quality);
+        if let Some(tolerance) = &mut tolerance {
+            tolerance.minds_horizon = is_flat
+                && demands.lamps != 0
+                && !page.camera.is_parallel
+                && page.quality == Quality::Exact;
+        }
         if let Some(tolerance) = tolerance
             .as_mut()
             .filter(|_| bsdf.is_shiny && change == Change::Smooth)
