@@ -402,6 +402,9 @@ impl<N: Number> Lighting<'_, '_, N> {
                 && demands.lamps != 0
                 && !page.camera.is_parallel
                 && page.quality == Quality::Exact;
+            if tolerance.minds_horizon {
+                tolerance.likeness = 0;
+            }
         }
         if let Some(tolerance) = tolerance
             .as_mut()
