@@ -117,7 +117,12 @@ struct Projected<'s, 'r, 'v, 'p, 'f, N: Number> {
 }
 
 impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
-    fn take(&mut self, _: u32, coverage: &Coverage) {
+    fn take(&mut self, part: u32, coverage: &Coverage) {
+        // Rounding may lift a quad's fourth corner out of the plane of the others.
+        let own = &self.receiver.face;
+        if (self.blocker.index, part) == (own.object, own.part) {
+            return;
+        }
         for (row, run) in coverage.iter() {
             let run = run.within(self.window.columns());
             if !run.is_empty() {
