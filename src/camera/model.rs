@@ -5,7 +5,7 @@ use crate::math::{
     Affine, FINE, Homogeneous, Number, Plane, Ray, Real, Scalar, Space, Unit, Vector,
 };
 use crate::raster::{Line, View, Window};
-use crate::ray::Query;
+use crate::ray::{HalfSpace, Query};
 
 /// The rays of one picture. Samples count from the one in its middle.
 #[derive(Clone, Copy, Debug)]
@@ -132,6 +132,42 @@ impl<N: Number> CameraModel<N> {
                 .map(N::coarse)
                 .with_length(offset.abs().over_fine(N::along(point, normal).abs()))
         }
+    }
+
+    /// A number that grows with how far inside a half space the eye is, and is zero on its plane.
+    #[inline(always)]
+    pub fn height_in(&self, space: &HalfSpace<N>) -> N {
+        match self.is_parallel {
+            true => N::from_i32(-1 << 28) * space.normal.dot(self.forward),
+            false => -space.offset,
+        }
+    }
+
+    /// The samples that show a part of `space` on a `plane` that faces the eye: those at which the
+    /// dot product of this and (x, y, 1) is not negative.
+    #[inline(never)]
+    pub fn line_between(&self, space: &HalfSpace<N>, plane: &HalfSpace<N>) -> Vector<i32> {
+        let is_flipped = N::FIXED_POINT && !space.is_leading();
+        let space = space.flipped_if(is_flipped);
+        // This blend of the two planes passes through the eye, and the line on which they meet.
+        let (over_plane, over_space) = (self.height_in(plane).abs(), self.height_in(&space));
+        let sum = over_plane + over_space.abs() + N::from_i32(1);
+        let own = over_plane.share_of(sum);
+        let other = if over_space.is_negative() {
+            N::Unit::ONE - own
+        } else {
+            own - N::Unit::ONE
+        };
+        let normal = space.normal * own + plane.normal * other;
+        let mut line = Vector::from(self.steps).map(|steps| N::along(steps, normal).to_i32());
+        if self.is_parallel {
+            let most = N::from_i32(1 << 29).halved(self.spare_bits.into());
+            let offset = (space.offset * own + plane.offset * other)
+                .min(most)
+                .max(-most);
+            line.z -= offset.times(1 << self.spare_bits).to_i32();
+        }
+        if is_flipped { -line } else { line }
     }
 
     /// How far apart the rays of neighbouring samples are near a point.

@@ -5,9 +5,11 @@
 //! one that the light lies on. "On" means within the rounding errors of both.
 
 mod beam;
+mod half_space;
 mod packet;
 mod query;
 
 pub(crate) use beam::Beam;
+pub(crate) use half_space::HalfSpace;
 pub(crate) use packet::{LightView, Overhead, Packet, Patches, Sidings, each, union};
 pub(crate) use query::{Crossing, Query, Wanted, rounding};

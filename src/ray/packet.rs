@@ -4,6 +4,7 @@
 //! all of them. This is known as an irregular z-buffer. Its answers may hold too much, never too
 //! little.
 
+use super::HalfSpace;
 use crate::bvh::{Bounds, Steps};
 use crate::math::{Number, Vector, mul_q15};
 
@@ -26,6 +27,8 @@ pub type Extent = [Steps; 2];
 /// Beyond all coordinates.
 const FAR: i32 = 1 << 29;
 
+const NOWHERE: Extent = [Steps::splat(FAR), Steps::splat(-FAR)];
+
 /// Space as a light sees it from above a point, in working units: z grows towards the light.
 pub struct LightView<N: Number> {
     origin: Vector<N>,
@@ -35,6 +38,13 @@ pub struct LightView<N: Number> {
 }
 
 impl<N: Number> LightView<N> {
+    /// The view in which everything lies under everything.
+    pub const BLIND: Self = Self {
+        origin: Vector::ZERO,
+        axes: [Vector::ZERO; 3],
+        lamp: None,
+    };
+
     /// The view from `origin`, where `up` leads to the light.
     #[inline(always)]
     pub fn new(origin: Vector<N>, up: Vector<N::Unit>, lamp: Option<(i32, u32)>) -> Self {
@@ -50,22 +60,47 @@ impl<N: Number> LightView<N> {
         }
     }
 
-    /// A view in which everything lies under everything, for what reaches round a lamp.
-    pub fn blind(&mut self) {
-        (self.axes, self.lamp) = ([Vector::ZERO; 3], None);
-    }
-
     #[inline(always)]
     fn turned(&self, way: Vector<N>) -> Steps {
         let [x, y, z] = self.axes;
         Vector::new(x, y, z).map(|axis| N::along(way, axis).to_i32())
     }
 
-    /// The box around all that is within `thickness` of some points.
+    /// The box around all that is within `thickness` of a polygon, once that is cut by some
+    /// `sides`, whose planes do not meet on it.
     #[inline(never)]
-    pub fn extent(&self, points: &[Vector<N>], thickness: N) -> Extent {
-        let places = points.iter().map(|&point| self.turned(point - self.origin));
-        let [least, most] = union(places.map(|place| [place; 2]));
+    pub fn extent(&self, corners: &[Vector<N>], thickness: N, sides: &[HalfSpace<N>]) -> Extent {
+        let mut placed = heapless::Vec::<_, 4>::new();
+        for &corner in corners {
+            let mut heights = [0; 2];
+            for (height, side) in heights.iter_mut().zip(sides) {
+                *height = side.height(corner).to_i32();
+            }
+            let _ = placed.push((self.turned(corner - self.origin), heights));
+        }
+        let Some(mut from) = placed.last() else {
+            return NOWHERE;
+        };
+        let mut extent = NOWHERE;
+        for to in &placed {
+            let ((start, before), (end, after)) = (core::mem::replace(&mut from, to), to);
+            if after[0] | after[1] >= 0 {
+                extent = union(extent, [*end; 2]);
+            }
+            for side in 0..2 {
+                let (a, b) = (before[side], after[side]);
+                if a ^ b < 0 {
+                    let share = N::divide(a.abs(), N::divisor(a.abs() + b.abs()), 15).min(1 << 15);
+                    let cut = *start + (*end - *start).map(|c| mul_q15(c, share));
+                    extent = union(extent, [cut; 2]);
+                }
+            }
+        }
+        let [least, most] = if extent == NOWHERE {
+            [from.0; 2]
+        } else {
+            extent
+        };
         let thickness = Steps::splat(thickness.to_i32());
         [least - thickness, most + thickness]
     }
@@ -117,12 +152,10 @@ impl<N: Number> LightView<N> {
     }
 }
 
-/// The box around some others.
+/// The box around two others.
 #[inline(always)]
-pub fn union(extents: impl Iterator<Item = Extent>) -> Extent {
-    extents.fold([Steps::splat(FAR), Steps::splat(-FAR)], |[a, b], [c, d]| {
-        [a.zip(c, i32::min), b.zip(d, i32::max)]
-    })
+pub fn union([a, b]: Extent, [c, d]: Extent) -> Extent {
+    [a.zip(c, i32::min), b.zip(d, i32::max)]
 }
 
 const BINS: usize = 32;
@@ -147,6 +180,7 @@ impl Bins {
     /// The first and the last bin stay empty, for all that lies outside.
     #[inline(never)]
     fn fill(&mut self, extents: &[Extent], [least, most]: &Extent, axis: usize) {
+        *self = Self::EMPTY;
         let width = (most[axis] - least[axis]) / (BINS as i32 - 2);
         self.shift = (2 * width + 1).max(1).ilog2();
         self.start = least[axis] - (1 << self.shift);
@@ -174,13 +208,10 @@ pub struct Packet<N: Number> {
 }
 
 impl<N: Number> Packet<N> {
-    #[inline(always)]
-    pub fn new(view: LightView<N>) -> Self {
-        Self {
-            view,
-            bins: [Bins::EMPTY; 3],
-        }
-    }
+    pub const EMPTY: Self = Self {
+        view: LightView::BLIND,
+        bins: [Bins::EMPTY; 3],
+    };
 
     /// Takes in the patches with these [extents](LightView::extent), which lie within `whole`.
     #[inline(always)]

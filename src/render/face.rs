@@ -117,14 +117,20 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
     }
 
     /// The plane of a flat face, with its normal on the eye's side.
-    #[inline(never)]
+    #[inline(always)]
     pub fn plane(&self) -> Option<Plane<N::Real>> {
-        let eye = &self.page.camera.view.eye;
-        let plane = self
-            .object
-            .primitive
-            .facet(&self.object.instance, self.part, eye)?
-            .plane;
+        Self::plane_of(self.page, self.object, self.part)
+    }
+
+    /// The same for any part.
+    #[inline(never)]
+    pub fn plane_of(
+        page: &Page<'_, '_, N>,
+        object: &Placed<'_, N>,
+        part: u32,
+    ) -> Option<Plane<N::Real>> {
+        let eye = &page.camera.view.eye;
+        let plane = object.primitive.facet(&object.instance, part, eye)?.plane;
         Some(if plane.at_homogeneous(eye).is_negative() {
             plane.flipped()
         } else {

@@ -60,16 +60,6 @@ impl Mask {
         self.rows |= 1 << row;
     }
 
-    /// Adds a sample of the window.
-    #[inline(always)]
-    pub fn add_sample(&mut self, x: i32, y: i32) {
-        let (row, at) = ((y - self.top) as usize, (x - self.left) as usize);
-        if let Some(words) = self.words.get_mut(row) {
-            words[at / 32 % WORDS] |= 1 << (at % 32);
-            self.rows |= 1 << row;
-        }
-    }
-
     /// Whether it has the first sample of a run in a row, and the column at which that changes or
     /// the run ends.
     #[inline(never)]

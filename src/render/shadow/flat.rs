@@ -39,7 +39,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         let cosine = normal.dot(self.blockers.light.seen_from(middle).0.cast());
         let mut plane = Plane::through(&sphere.center.cast(), normal);
         plane.offset = plane.offset - radius + sag.halved(2);
-        (sag.times(8) < cosine * camera.sample_size(middle).cast()).then_some(plane)
+        (sag.times(16) < cosine * camera.sample_size(middle).cast()).then_some(plane)
     }
 
     /// Draws the blockers where they shade a plane in a window.
@@ -52,11 +52,10 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             return;
         }
         let view = page.camera.view.of_shadows(plane, light);
+        let others = object.blockers_of(self.blockers.mark.ilog2() as usize);
         page.frame
-            .objects_in(&view, window, self.blockers.set, &mut |blocker| {
-                if self.blockers.has(blocker)
-                    && !(blocker.index == object.index && object.instance.kind == Kind::Convex)
-                {
+            .objects_in(&view, window, others, &mut |blocker| {
+                if others.has(blocker.index) && blocker.index != object.index {
                     self.project(blocker, &view, window);
                 }
             });
@@ -69,17 +68,11 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             blocker.instance.seam + self.view.object.instance.seam,
         );
         // The lit faces of a solid shade its foot as well, so they can stop short of the receiver,
-        // and their shadow never shows in the crease on the lit side. Its other faces reach a hair
-        // beyond the receiver, so that no light shows in the crease on the dark side.
-        let lift = match sides {
-            Sides::Front
-                if !blocker.surrounds_eye
-                    && !matches!(blocker.instance.kind, Kind::Flat | Kind::Plane) =>
-            {
-                margin.halved(1)
-            }
-            Sides::Back => -margin,
-            _ => Scalar::ZERO,
+        // and their shadow never shows in the crease on the lit side.
+        let is_solid = !matches!(blocker.instance.kind, Kind::Flat | Kind::Plane);
+        let lift = match sides == Sides::Front && is_solid && !blocker.surrounds_eye {
+            true => margin.halved(1),
+            false => Scalar::ZERO,
         };
         let holds_light = || {
             self.blockers
@@ -117,12 +110,7 @@ struct Projected<'s, 'r, 'v, 'p, 'f, N: Number> {
 }
 
 impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
-    fn take(&mut self, part: u32, coverage: &Coverage) {
-        // Rounding may lift a quad's fourth corner out of the plane of the others.
-        let own = &self.receiver.face;
-        if (self.blocker.index, part) == (own.object, own.part) {
-            return;
-        }
+    fn take(&mut self, _: u32, coverage: &Coverage) {
         for (row, run) in coverage.iter() {
             let run = run.within(self.window.columns());
             if !run.is_empty() {

@@ -4,12 +4,12 @@
 //! | --- | --- | --- |
 //! | A large, flat face | `flat.rs` | The blockers are drawn as the light sees them |
 //! | A curved face | `curved.rs` | Shadow rays close in on its edges |
-//! | A small or smooth face of a mesh, or a curved face under a mesh | `packets.rs` | Many share one search for the faces above them |
+//! | A mesh from itself, a small or smooth face of one, or a curved face under one | `packets.rs`, `volumes.rs` | Many share one search for what is above them |
 
 mod curved;
 mod flat;
 mod packets;
-mod volume;
+mod volumes;
 
 use super::face::FaceView;
 use super::mask::Mask;
@@ -42,7 +42,7 @@ pub fn find_shadows<N: Number>(
             if let Some(object) = page.frame.objects.get(face.object as usize)
                 && face.shows()
                 && usize::from(face.whole) == id
-                && !(face.is_small && last_mesh == Some(face.object))
+                && !(face.is_small && last_mesh == Some(face.object) && !object.surrounds_eye)
                 && let blockers = Blockers::of(object, index, light)
                 && blockers.set != Set::NONE
             {
@@ -51,9 +51,14 @@ pub fn find_shadows<N: Number>(
                     && last_mesh.replace(object.index) != Some(object.index)
                     && let Some(packets) = page.frame.setting.shortcuts.packets
                 {
-                    (packets.on_small_faces)(page, blockers, visibility, mask, id)?;
+                    (packets.on_mesh)(page, blockers, visibility, mask, id)?;
                 }
-                Receiver::shade(page, blockers, visibility, mask, id)?;
+                if last_mesh != Some(object.index)
+                    || object.surrounds_eye
+                    || object.blockers_of(index) != Set::NONE
+                {
+                    Receiver::shade(page, blockers, visibility, mask, id)?;
+                }
             }
         }
     }
@@ -91,6 +96,22 @@ impl<'b, 'f, N: Number> Blockers<'b, 'f, N> {
     #[inline(always)]
     fn has(&self, object: &Placed<'f, N>) -> bool {
         self.set.has(object.index) && (object.index != self.receiver.index || self.has_receiver())
+    }
+
+    /// Whether a face is on the inside of a closed solid that the light is outside of.
+    #[inline(always)]
+    fn shut_in(&self, face: &Face) -> bool {
+        let Placed {
+            instance,
+            surrounds_eye,
+            ..
+        } = self.receiver;
+        face.is_inside
+            && *surrounds_eye
+            && !self
+                .light
+                .position()
+                .is_some_and(|at| instance.may_contain(at))
     }
 
     /// Which faces of a closed blocker are enough to find its shadow.
@@ -160,21 +181,14 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         self.view.turn_to(&face, None);
         let (bsdf, whole) = (self.view.bsdf(), &self.view.whole);
         let is_packed = instance.kind == Kind::Mesh && (face.is_small || whole.is_smooth);
-        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced)
-            || self.view.traces_own_shadows()
-            || is_packed
-        {
+        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) || self.view.traces_own_shadows() {
             return;
         }
         match whole.form {
-            Form::Flat(_)
-                if face.is_inside
-                    && object.surrounds_eye
-                    && !light.position().is_some_and(|at| instance.may_contain(at)) =>
-            {
-                // No light gets into a closed solid.
+            Form::Flat(_) if self.blockers.shut_in(&face) => {
                 (window.top..window.bottom).for_each(|y| self.mask.add(y, window.columns()));
             }
+            Form::Flat(_) if is_packed => {}
             Form::Flat(point) => {
                 if !whole
                     .look
