@@ -271,6 +271,17 @@ impl<'v> Visibility<'v> {
         })
     }
 
+    /// A face with its bounds cut down to a part of the window.
+    #[inline(always)]
+    pub fn narrowed(&self, face: &Face, part: &Window) -> Face {
+        let Window { left, top, .. } = self.window;
+        Face {
+            rows: face.rows & ((1 << (part.bottom - top)) - (1 << (part.top - top))),
+            columns: [part.left - left, part.right - 1 - left].map(|x| x as u8),
+            ..*face
+        }
+    }
+
     /// The smallest window that holds a face.
     #[inline(always)]
     pub fn window_of(&self, face: &Face) -> Window {

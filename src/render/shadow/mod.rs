@@ -249,12 +249,9 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     #[inline(never)]
     fn for_each_run(&mut self, window: &Window, visit: &mut dyn FnMut(&mut Self, i32, Run)) {
         let visibility = self.visibility;
-        for span in visibility.spans_of(&self.face) {
+        for span in visibility.spans_of(&visibility.narrowed(&self.face, window)) {
             let y = visibility.window.top + i32::from(span.row);
-            let run = span.run().within(window.columns());
-            if !run.is_empty() && (window.top..window.bottom).contains(&y) {
-                visit(self, y, run);
-            }
+            visit(self, y, span.run().within(window.columns()));
         }
     }
 }
