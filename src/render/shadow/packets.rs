@@ -41,7 +41,7 @@ impl<N: Number> Packets<N> {
     };
 }
 
-type Points<N> = Vec<Vector<N>, 4>;
+pub type Points<N> = Vec<Vector<N>, 4>;
 
 /// Some samples, whose shadow rays start within `thickness` of the hull of some points.
 pub struct Patch<N> {

@@ -5,7 +5,7 @@
 
 use heapless::Vec;
 
-use super::packets::{Grid, Job, Patch, Samples};
+use super::packets::{Grid, Job, Patch, Points, Samples};
 use crate::bvh::{Bounds, Steps};
 use crate::frame::Placed;
 use crate::math::{Homogeneous, Number, Ray, Scalar, Side, Unit, Vector};
@@ -18,8 +18,15 @@ use crate::shape::{Instance, Kind, MeshFace};
 /// Volumes are tried this many at a time, so that the work on a patch serves several.
 const BATCH: usize = 8;
 
-/// The sides of each, and the patches that reach into it.
-type Volumes<N> = Vec<(Patches, Vec<HalfSpace<N>, 5>), BATCH>;
+type Volumes<N> = Vec<Volume<N>, BATCH>;
+
+struct Volume<N: Number> {
+    /// Those of its face.
+    corners: Points<N>,
+    sides: Vec<HalfSpace<N>, 5>,
+    /// The patches that reach into it.
+    under: Patches,
+}
 
 /// A packet on its way past the blockers.
 pub struct Shading<'s, 'p, 'f, N: Number> {
@@ -103,14 +110,22 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
             (&light, blocker.sides),
             among,
             &mut |face, under| {
-                self.add_volume(&blocker, face, under, &mut volumes);
+                let count = volumes.len();
+                let _ = volumes.push(Volume {
+                    corners: Vec::new(),
+                    sides: Vec::new(),
+                    under,
+                });
+                if !self.erect(&mut volumes[count], &blocker, face) {
+                    volumes.truncate(count);
+                }
                 if volumes.is_full() {
-                    self.try_volumes(&mut volumes);
+                    self.try_volumes(&mut volumes, blocker.seam);
                 }
                 among & self.open
             },
         );
-        self.try_volumes(&mut volumes);
+        self.try_volumes(&mut volumes, blocker.seam);
     }
 
     /// Those of some patches that the slabs of a blocker may hide from a light in its own space.
@@ -157,19 +172,18 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
         patches
     }
 
-    /// Adds the shadow volume of a face, if any of the patches `under` it reach into that.
+    /// Makes a blank volume that of a face. Returns whether any of its patches reach into that.
     #[inline(never)]
-    fn add_volume(
-        &self,
-        blocker: &Blocker<'f, N>,
-        face: &MeshFace<'_>,
-        mut under: Patches,
-        volumes: &mut Volumes<N>,
-    ) {
-        let (instance, light, mut points) = (blocker.instance, self.job.blockers.light, Vec::new());
-        blocker.grid.place(face, &mut points);
-        let [first, .., last] = &points[..] else {
-            return;
+    fn erect(&self, volume: &mut Volume<N>, blocker: &Blocker<'f, N>, face: &MeshFace<'_>) -> bool {
+        let (instance, light) = (blocker.instance, self.job.blockers.light);
+        let Volume {
+            corners,
+            sides,
+            under,
+        } = volume;
+        blocker.grid.place(face, corners);
+        let [first, .., last] = &corners[..] else {
+            return false;
         };
         let ((up, distance), outward) = (light.seen_from(*first), face.normal(instance));
         // Baked normals have fifteen bits.
@@ -185,61 +199,67 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
         };
         // A lamp that lies on a face is not blocked by it.
         if (blocker.sides == skipped && !face.is_open()) || distance * cosine.abs() <= seam {
-            return;
+            return false;
         }
         let mut cap = HalfSpace::above(*first, dark_side.normal(outward), blocker.margin);
         // A smooth face is not shaded by those that it curves away from.
-        under = self.reaching(&cap, under, !blocker.is_receiver);
-        if under == 0 || volumes.push((0, Vec::new())).is_err() {
-            return;
-        }
+        *under = self.reaching(&cap, *under, !blocker.is_receiver);
 
-        let (count, mut from) = (volumes.len(), last);
-        let (reached, sides) = &mut volumes[count - 1];
+        let mut from = last;
         let is_clockwise = (dark_side == Side::Outside) != instance.is_mirrored;
-        for to in &points {
+        for to in corners.iter() {
             // The two faces at an edge start from the same end, so no light leaks between them.
             let is_reversed = from.to_array() > to.to_array();
             let (&start, &end) = if is_reversed { (to, from) } else { (from, to) };
-            if under == 0 || start == end {
-                return volumes.truncate(count - 1);
+            if *under == 0 || start == end {
+                return false;
             }
             let left = light.seen_from(start).0.cross(N::normalize(end - start).0);
             let side =
                 HalfSpace::above(start, left, N::ZERO).flipped_if(is_reversed != is_clockwise);
-            (from, under) = (to, self.reaching(&side, under, true));
+            (from, *under) = (to, self.reaching(&side, *under, true));
             let _ = sides.push(side);
         }
-        // What shows of a flat face in the crease below the blocker is on the eye's side of that.
+        // What shows of a flat face in the crease below the blocker is on the eye's side of that, and
+        // outside a solid.
         cap = HalfSpace::above(*first, cap.normal, seam);
+        let is_seen = !self.job.page.camera.height_in(&cap).is_negative();
         if matches!(self.patches[0].samples, Samples::Face { .. })
-            && !self.job.page.camera.height_in(&cap).is_negative()
+            && (is_seen || (blocker.sides == Sides::Back && !face.is_open()))
         {
             cap.offset = cap.offset - seam - seam.halved(2);
         }
-        (*reached, _) = (under, sides.push(cap));
-        volumes.truncate(count - usize::from(under == 0));
+        sides.push(cap).is_ok() && *under != 0
     }
 
     /// Tries patches against the volumes that they reach into, and empties the list.
     #[inline(never)]
-    fn try_volumes(&mut self, volumes: &mut Volumes<N>) {
-        for number in each(volumes.iter().fold(0, |all, (under, _)| all | under)) {
-            let mut own = Vec::<&[HalfSpace<N>], BATCH>::new();
-            for (under, sides) in volumes.iter() {
-                if under >> number & 1 != 0 {
+    fn try_volumes(&mut self, volumes: &mut Volumes<N>, seam: N) {
+        for number in each(volumes.iter().fold(0, |all, volume| all | volume.under)) {
+            let (patch, mut own) = (&self.patches[number], Vec::<&[HalfSpace<N>], BATCH>::new());
+            let flat = (patch.thickness.is_zero().then(|| self.job.face_of(patch))).flatten();
+            for Volume {
+                corners,
+                sides,
+                under,
+            } in volumes.iter()
+            {
+                // A face that only comes up to a flat one casts no shadow on it.
+                let rises = |(_, _, plane): &(_, _, HalfSpace<N>)| {
+                    (corners.iter()).any(|&at| plane.height(at) > seam + rounding(at))
+                };
+                if under >> number & 1 != 0 && flat.as_ref().is_none_or(rises) {
                     let _ = own.push(sides);
                 }
             }
-            let patch = &self.patches[number];
-            if patch.thickness.is_zero()
-                && let Some((face, _, plane)) = self.job.face_of(patch)
-            {
-                self.shaded |= u32::from(self.draw_volumes(face, &plane, &own)) << number;
-            } else {
-                self.try_samples(number, &|&point| {
+            match &flat {
+                _ if own.is_empty() => {}
+                Some((face, _, plane)) => {
+                    self.shaded |= u32::from(self.draw_volumes(face, plane, &own)) << number;
+                }
+                None => self.try_samples(number, &|&point| {
                     (own.iter()).any(|sides| sides.iter().all(|side| side.holds(point)))
-                });
+                }),
             }
         }
         volumes.clear();
