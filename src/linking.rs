@@ -22,3 +22,9 @@ pub(crate) trait Renderer {
 
 /// One of the functions of a [`Renderer`].
 pub(crate) type AddShortcuts<N> = fn(&mut <N as Renderer>::Shortcuts);
+
+/// A forward declaration too, which lets a material name the code for its rays.
+pub(crate) trait Integrator {
+    /// A function that follows the rays that go on from a surface.
+    type Follow: Copy + Debug + Send + Sync;
+}

@@ -30,7 +30,13 @@ pub fn find<N: Number>(objects: &mut [Placed<'_, N>], lights: &[Emitter<N>]) {
                 }
             }
         }
-        (objects[receiver].blockers, objects[receiver].beyond) = (sets, [[Set::ALL; 2]; 3]);
+        let object = &mut objects[receiver];
+        (object.blockers, object.beyond) = (sets, [[Set::ALL; 2]; 3]);
+        let is_within = |point| object.primitive.may_contain(&object.instance, point);
+        object.is_dark_inside = object.instance.kind <= Kind::Ellipsoid
+            && object.scatters
+            && (lights.iter())
+                .all(|light| light.casts_shadows && !light.position().is_some_and(is_within));
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Placed<'a, N: Number> {
     /// Whether any part of it reflects or transmits.
     pub scatters: bool,
     pub is_constant: bool,
+    /// Whether it is known to be a ball that no light gets into.
+    pub is_dark_inside: bool,
     pub instance: Instance<N>,
     pub primitive: &'a dyn Primitive<N>,
     /// Its index in the scene.
@@ -78,6 +80,7 @@ impl<N: Number> Placed<'_, N> {
             surrounds_eye: false,
             scatters: false,
             is_constant: false,
+            is_dark_inside: false,
             instance: Instance::EMPTY,
             primitive: &Nothing,
             index: 0,

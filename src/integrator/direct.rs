@@ -115,14 +115,25 @@ impl<'f, N: Number> Frame<'f, N> {
                 add_scaled::<N>(&mut glints, &light.color, glint);
             }
         }
-        let mut shown = if PLAIN { bsdf.emit } else { surface.emitted() };
+        let mut own = if PLAIN { bsdf.emit } else { surface.emitted() };
         if bsdf.is_shiny {
-            shown += self.dimmed(glints);
+            own += self.dimmed(glints);
         }
-        if bsdf.is_diffuse {
-            shown += surface.albedo * self.dimmed(irradiance);
+        self.shown(surface, own, irradiance)
+    }
+
+    /// What a surface shows of the `irradiance` on it, besides its `own` light.
+    #[inline(always)]
+    pub(super) fn shown(
+        &self,
+        surface: &Surface<'_, 'f, N>,
+        own: Rgb<N::Level>,
+        irradiance: Rgb<N::Level>,
+    ) -> Rgb<N::Level> {
+        match surface.bsdf.is_diffuse {
+            true => own + surface.albedo * self.dimmed(irradiance),
+            false => own,
         }
-        shown
     }
 
     /// [`direct_light`](Self::direct_light), as a call.

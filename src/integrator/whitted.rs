@@ -8,9 +8,9 @@ use heapless::Vec;
 
 use super::{Shadows, Surface, Trail};
 use crate::frame::{Departure, Frame, Set};
-use crate::linking::Renderer;
-use crate::material::{Fresnel, Integrator, Optics, fresnel};
-use crate::math::{Level, Number, Ray, Rgb, Scalar, Unit, Vector, rarely};
+use crate::linking::{Integrator, Renderer};
+use crate::material::{Fresnel, Optics, fresnel};
+use crate::math::{Level, Number, Ray, Rgb, Scalar, Side, Unit, Vector, rarely};
 use crate::ray::Query;
 
 /// A ray is dropped once it counts for less than one of the 4,096 steps of a pixel.
@@ -117,11 +117,17 @@ impl<'f, N: Number> Frame<'f, N> {
         let surface = self.surface(&ray, hit, &mut look);
         let face = (surface.object.index << 12).wrapping_add(surface.part << 18) | 1;
         trail.note(face.wrapping_add(surface.cell));
-        let mirrored = match surface.bsdf.is_shiny {
-            true => surface.mirrored(ray.direction),
-            false => Vector::ZERO,
+        let bsdf = surface.bsdf;
+        let is_dark = surface.side == Side::Inside && surface.object.is_dark_inside;
+        let light = if is_dark || !(bsdf.is_diffuse || bsdf.is_shiny) {
+            self.shown(&surface, surface.emitted(), self.setting.ambient)
+        } else {
+            let mirrored = match bsdf.is_shiny {
+                true => surface.mirrored(ray.direction),
+                false => Vector::ZERO,
+            };
+            self.lit(&surface, mirrored, Shadows::UNKNOWN, trail)
         };
-        let light = self.lit(&surface, mirrored, Shadows::UNKNOWN, trail);
         sample.light += saturated::<N>(light) * path.weight;
         surface.bsdf.scatters && path.scatter(&surface, forks)
     }

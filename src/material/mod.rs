@@ -6,7 +6,7 @@ mod optics;
 mod record;
 
 pub(crate) use bsdf::{Bsdf, fresnel};
-pub(crate) use optics::{Fresnel, Integrator, Optics};
+pub(crate) use optics::{Fresnel, Optics};
 pub(crate) use record::{BRIGHTEST, Record};
 
 use crate::math::{Color, Native, Number};

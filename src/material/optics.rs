@@ -1,15 +1,7 @@
 //! The code for mirrors and glass, which a firmware links only if a material names it.
 
-use core::fmt::Debug;
-
-use crate::linking::AddShortcuts;
+use crate::linking::{AddShortcuts, Integrator};
 use crate::math::Number;
-
-/// A forward declaration. The integrator comes later, and says there what this type is.
-pub(crate) trait Integrator {
-    /// A function that follows the rays that go on from a surface.
-    type Follow: Copy + Debug + Send + Sync;
-}
 
 /// The share of light that glass mirrors, for a ratio of indices and the cosines on its two sides.
 pub type Fresnel<N> =

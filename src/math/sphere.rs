@@ -112,6 +112,15 @@ impl<N: Number> Sphere<N> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn around(center: Vector<N>, radius: N) -> Self {
+        Self {
+            center,
+            radius,
+            gauge: N::gauge(radius.to_f32()),
+        }
+    }
+
     /// The distance to the first crossing ahead of the ray.
     #[inline(always)]
     pub(crate) fn first_crossing(&self, ray: &Ray<N>) -> Option<(N, Side)> {

@@ -5,7 +5,7 @@ use crate::error::Fault;
 use crate::material::{BRIGHTEST, Bsdf};
 use crate::math::{Number, Scalar, Transform};
 use crate::shape::group::{Bead, bake};
-use crate::shape::{BakeError, Geometry, Group, Kind};
+use crate::shape::{BakeError, Geometry, Group};
 
 impl Group<'_> {
     /// Whether a group can hold this object: a sphere with no transform, checker or pattern.
@@ -22,7 +22,7 @@ impl Group<'_> {
             reflect + transmit - 1e-6 * reflect,
         ];
         let mut shares = shares.into_iter().chain(material.color.to_array());
-        is_sphere(object)
+        matches!(object.geometry, Geometry::Sphere(..))
             && *object.transform() == Transform::IDENTITY
             && material.paint.is_none()
             && !material.shows_normals
@@ -53,16 +53,6 @@ impl Group<'_> {
             buffer,
         )
     }
-}
-
-/// A shape that is at fault passes for one, so that baking names the fault.
-fn is_sphere<N: Number>(object: &Object<'_, N>) -> bool {
-    matches!(object.geometry, Geometry::Inline(..))
-        && object
-            .geometry
-            .fit()
-            .ok()
-            .is_none_or(|fit| fit.kind == Kind::Ellipsoid)
 }
 
 fn bead<N: Number>(object: &Object<'_, N>) -> Result<Bead, Fault> {

@@ -3,7 +3,7 @@
 use crate::error::Fault;
 use crate::material::Material;
 use crate::math::{Affine, Native, Number, Point3, Scalar, Transform, Vec3, Vector};
-use crate::shape::{Fit, Geometry, Shape};
+use crate::shape::{Ellipsoid, Fit, Geometry, Shape};
 
 /// A shape with a material and a place.
 ///
@@ -82,7 +82,13 @@ impl<'a, N: Number> Object<'a, N> {
     /// Moves, turns and scales the object, pattern and all, replacing any earlier transform.
     pub const fn with_transform(mut self, transform: Transform) -> Self {
         self.transform = transform;
-        self.carry = Some(carry);
+        self.carry = Some(match self.geometry {
+            Geometry::Sphere(..) => |transform, fit| {
+                fit.ellipsoid = Some(Ellipsoid::CODE);
+                carry(transform, fit)
+            },
+            _ => carry,
+        });
         self
     }
 
@@ -110,6 +116,7 @@ impl<'a, N: Number> Object<'a, N> {
     }
 }
 
+#[inline(never)]
 fn carry<N: Number>(transform: &Transform, fit: &mut Fit<'_, N>) -> Result<(), Fault> {
     let map = Affine::<N::Real>::from_transform(transform);
     for part in map.axes.iter().chain([&map.origin]) {

@@ -7,9 +7,7 @@ use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Occluder, Primitiv
 use crate::bvh::{Bounds, GridRay, Link, Node, Walk, field};
 use crate::error::Fault;
 use crate::material::{Bsdf, Optics, Record};
-use crate::math::{
-    Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Scalar, Side, Sphere, Vec3, Vector,
-};
+use crate::math::{Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Side, Sphere, Vec3, Vector};
 use crate::raster::{Frustum, Projection, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
 use crate::texture::{level, share};
@@ -202,13 +200,20 @@ impl<N: Number> Primitive<N> for Group<'_> {
     }
 
     fn graze(&self, instance: &Instance<N>, part: u32, ray: &Ray<N>) -> Option<(N, N::Unit)> {
-        Ball.graze(&self.instance(instance, part), SIDE, ray)
+        match self.sphere(instance, part) {
+            Some(sphere) => {
+                let (along, half) = sphere.chord(ray);
+                let half = half.unwrap_or(N::ZERO);
+                Some((along - half, sphere.share(half)))
+            }
+            None => Ball.graze(&self.instance(instance, part), SIDE, ray),
+        }
     }
 
     fn cluster(&self, instance: &Instance<N>, part: u32) -> (Vector<N>, N) {
         let (center, radius) = self.ball(part);
-        let (center, radius) = instance.ball_around(&center, radius);
-        (center.cast(), radius.cast::<N>().confined())
+        let ball = instance.ball(&center, radius);
+        (ball.center, ball.radius.confined())
     }
 
     fn occluders(

@@ -1,6 +1,6 @@
 //! A shape's cube, in working space.
 
-use super::{Facet, Fit, Kind};
+use super::{Ellipsoid, Facet, Fit, Kind};
 use crate::error::Fault;
 use crate::math::{Affine, Homogeneous, Number, Plane, Ray, Real, Scalar, Sphere, Unit, Vector};
 use crate::ray::{Beam, Crossing, rounding};
@@ -31,6 +31,8 @@ pub struct Instance<N: Number> {
     /// How much each of the shape's own coordinates grows for a working unit along its normal.
     pub per_unit: Vector<N::Real>,
     pub to_world: Affine<N::Real>,
+    /// The code for it, if it is a stretched sphere.
+    pub(super) ellipsoid: Option<&'static Ellipsoid<N>>,
 }
 
 /// The rest follows from these.
@@ -90,6 +92,7 @@ impl<N: Number> Instance<N> {
         seam: Scalar::ZERO,
         per_unit: Vector::ZERO,
         to_world: Affine::ZERO,
+        ellipsoid: None,
     };
 
     /// Each shape has one kind, so only flat ones name these.
@@ -148,6 +151,7 @@ impl<N: Number> Instance<N> {
         // Seen from near its surface, as the ground is, a sphere needs other formulas.
         let distance = to_world.origin.normalized().1;
         let is_vast = (distance - radius).abs() < radius.halved(2);
+        self.ellipsoid = fit.ellipsoid.filter(|_| !self.is_similar);
         let is_sphere = fit.kind == Kind::Ellipsoid && self.is_similar;
         self.kind = if is_sphere && !is_vast {
             Kind::Sphere
@@ -187,10 +191,9 @@ impl<N: Number> Instance<N> {
             *axis = axis.scale(radius);
         }
         ball.per_unit = self.per_unit.scale(N::Real::ONE / radius);
-        ball.kind = if self.is_similar {
-            Kind::Sphere
-        } else {
-            Kind::Ellipsoid
+        (ball.kind, ball.ellipsoid) = match self.is_similar {
+            true => (Kind::Sphere, None),
+            false => (Kind::Ellipsoid, Some(Ellipsoid::CODE)),
         };
         ball.bounds = self.ball(center, radius);
         ball
@@ -199,8 +202,13 @@ impl<N: Number> Instance<N> {
     /// The ball that is, or if the cube is stretched holds, one of the shape's own space.
     #[inline(never)]
     pub fn ball(&self, center: &Vector<N::Real>, radius: N::Real) -> Sphere<N> {
-        let (center, radius) = self.ball_around(center, radius);
-        Sphere::converted(&center.cast(), radius.to_f32())
+        if !self.is_similar {
+            let (center, radius) = self.ball_around(center, radius);
+            return Sphere::around(center.cast(), radius.cast());
+        }
+        let size = (N::Real::ONE / self.per_unit.x).cast::<N>();
+        let offset = self.unaligned(Vector::splat(size).scaled(center, 0));
+        Sphere::around(self.bounds.center + offset, size.scaled(radius, 0))
     }
 
     /// The centre and the radius of the same.
@@ -286,11 +294,17 @@ impl<N: Number> Instance<N> {
         if !self.is_similar {
             own = own.scaled(&self.per_unit, self.per_unit.shrinking());
         }
-        if !self.is_upright {
-            let [x, y, z] = self.normals;
-            own = x.with_length(own.x) + y.with_length(own.y) + z.with_length(own.z);
+        N::normalize(self.unaligned(own)).0
+    }
+
+    /// The sum of so much of each normal.
+    #[inline(always)]
+    fn unaligned(&self, lengths: Vector<N>) -> Vector<N> {
+        let [x, y, z] = self.normals;
+        match self.is_upright {
+            true => lengths,
+            false => x.with_length(lengths.x) + y.with_length(lengths.y) + z.with_length(lengths.z),
         }
-        N::normalize(own).0
     }
 
     /// Where an [aligned](Self::aligned) ray's line enters the slabs, which are `growth` wider on each

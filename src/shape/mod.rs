@@ -30,4 +30,4 @@ pub(crate) use primitive::{
     FaceLook, Facet, Fit, Form, Geometry, Kind, Look, Nothing, Occluder, Primitive,
 };
 pub use round::{Cone, Cylinder};
-pub(crate) use sphere::hit_sphere;
+pub(crate) use sphere::{Ellipsoid, hit_sphere};

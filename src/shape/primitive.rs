@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::instance::Settle;
-use super::{CornerPaint, Instance, Mesh};
+use super::{CornerPaint, Ellipsoid, Instance, Mesh};
 use crate::error::Fault;
 use crate::linking::{AddShortcuts, Renderer};
 use crate::material::{Bsdf, Optics};
@@ -36,15 +36,19 @@ impl<N: Number> fmt::Debug for dyn Shape<N> + '_ {
 #[derive(Clone, Copy, Debug)]
 pub enum Geometry<'a, N: Number> {
     /// A shape of a few numbers, held in place, and the function that reads them.
-    Inline([Vec3; 3], fn(&[Vec3; 3]) -> Result<Fit<'static, N>, Fault>),
+    Inline([Vec3; 3], FitNumbers<N>),
+    /// The same for a sphere.
+    Sphere([Vec3; 3], FitNumbers<N>),
     Borrowed(&'a dyn Shape<N>),
 }
+
+type FitNumbers<N> = fn(&[Vec3; 3]) -> Result<Fit<'static, N>, Fault>;
 
 impl<'a, N: Number> Geometry<'a, N> {
     #[inline(always)]
     pub fn fit(&self) -> Result<Fit<'a, N>, Fault> {
         match *self {
-            Self::Inline(ref numbers, fit) => fit(numbers),
+            Self::Inline(ref numbers, fit) | Self::Sphere(ref numbers, fit) => fit(numbers),
             Self::Borrowed(shape) => shape.fit(),
         }
     }
@@ -87,6 +91,8 @@ pub struct Fit<'a, N: Number> {
     pub is_constant: bool,
     /// What its parts need, if one has a material of its own that reflects or transmits.
     pub(crate) optics: Option<&'static Optics<N>>,
+    /// What a sphere needs if a transform stretches it.
+    pub(crate) ellipsoid: Option<&'static Ellipsoid<N>>,
     pub(crate) add_shortcuts: AddShortcuts<N>,
     /// What its kind needs done to the cube in working space.
     pub settle: Option<Settle<N::Real>>,
@@ -113,6 +119,7 @@ impl<'a, N: Number> Fit<'a, N> {
             error: Scalar::ZERO,
             is_constant: true,
             optics: None,
+            ellipsoid: None,
             // The kind is a constant wherever this is inlined, so only one of these is named.
             add_shortcuts: match kind {
                 Kind::Sphere | Kind::Ellipsoid => N::add_spheres,

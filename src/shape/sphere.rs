@@ -12,9 +12,25 @@ use crate::ray::{Beam, Crossing, Query, Wanted};
 /// The ball that fills its cube.
 pub struct Ball;
 
+/// The code for a ball in a stretched cube. Only the transform of a sphere names it.
+#[derive(Debug)]
+pub struct Ellipsoid<N: Number> {
+    hit: fn(&Instance<N>, &Query<N>) -> Option<Crossing<N>>,
+    graze: fn(&Instance<N>, &Ray<N>) -> (N, N::Unit),
+    normal: fn(&Instance<N>, Vector<N>) -> Vector<N::Unit>,
+}
+
+impl<N: Number> Ellipsoid<N> {
+    pub const CODE: &'static Self = &Self {
+        hit: |instance, query| Quadric::Ball.hit(instance, query),
+        graze: |instance, ray| Quadric::Ball.graze(instance, ray),
+        normal: |instance, point| Quadric::Ball.normal(instance, point),
+    };
+}
+
 impl<N: Number> Geometry<'_, N> {
     pub const fn sphere(center: Point3, radius: f32) -> Self {
-        Self::Inline(
+        Self::Sphere(
             [center, Vec3::splat(radius), Vec3::ZERO],
             |[center, radius, _]| {
                 let center = Fault::finite(center, "center")?;
@@ -53,10 +69,16 @@ pub fn hit_sphere<N: Number>(
     query.through(at(along - half), at(along + half), slack)
 }
 
-/// A line's two crossings are as far apart as it is steep.
+/// The distances at which a ray's line enters and leaves a sphere of any size, and the cosine there.
 #[inline(always)]
-fn cosine<N: Number>(sphere: &Sphere<N>, entry: N, exit: N) -> N::Unit {
-    sphere.share((exit - entry).halved(1).min(sphere.radius))
+fn sphere_crossings<N: Number>(sphere: &Sphere<N>, ray: &Ray<N>) -> (N, N, N::Unit) {
+    let (entry, exit) = sphere.crossings_nearby(ray);
+    // They are as far apart as the line is steep.
+    (
+        entry,
+        exit,
+        sphere.share((exit - entry).halved(1).min(sphere.radius)),
+    )
 }
 
 /// Draws the ball around `center` of the shape's own space, whose eye is at `eye` in that space.
@@ -89,20 +111,20 @@ pub fn draw_ball<N: Number>(
 
 impl<N: Number> Primitive<N> for Ball {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        if instance.kind == Kind::Sphere {
+        if let Some(ellipsoid) = instance.ellipsoid {
+            return (ellipsoid.hit)(instance, query);
+        } else if instance.kind == Kind::Sphere {
             return hit_sphere(&instance.bounds, instance.slack, query);
-        } else if !instance.is_similar {
-            return Quadric::Ball.hit(instance, query);
         }
-        let (entry, exit) = instance.bounds.crossings_nearby(&query.ray);
-        let at = |distance| Crossing::new(distance, cosine(&instance.bounds, entry, exit), SIDE);
+        let (entry, exit, cosine) = sphere_crossings(&instance.bounds, &query.ray);
+        let at = |distance| Crossing::new(distance, cosine, SIDE);
         (entry < exit).then(|| query.through(at(entry), at(exit), instance.slack))?
     }
 
     fn look(&self, instance: &Instance<N>, _: u32, point: Vector<N>, look: &mut Look<N>) {
-        look.normal = match instance.is_similar {
-            true => instance.bounds.normal_at(point),
-            false => Quadric::Ball.normal(instance, point),
+        look.normal = match instance.ellipsoid {
+            Some(ellipsoid) => (ellipsoid.normal)(instance, point),
+            None => instance.bounds.normal_at(point),
         };
     }
 
@@ -153,13 +175,11 @@ impl<N: Number> Primitive<N> for Ball {
     }
 
     fn graze(&self, instance: &Instance<N>, _: u32, ray: &Ray<N>) -> Option<(N, N::Unit)> {
-        Some(match instance.is_similar {
-            true => {
-                let (entry, exit) = instance.bounds.crossings_nearby(ray);
-                (entry, cosine(&instance.bounds, entry, exit))
-            }
-            false => Quadric::Ball.graze(instance, ray),
-        })
+        if let Some(ellipsoid) = instance.ellipsoid {
+            return Some((ellipsoid.graze)(instance, ray));
+        }
+        let (entry, _, cosine) = sphere_crossings(&instance.bounds, ray);
+        Some((entry, cosine))
     }
 
     fn occluders(&self, instance: &Instance<N>, _: &Beam<N>, found: &mut dyn FnMut(Occluder<N>)) {

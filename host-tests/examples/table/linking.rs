@@ -66,6 +66,28 @@ const FEATURES: &[Feature] = &[
         },
     },
     Feature {
+        path: "whitted::follow_",
+        is_used: |_, rust| has_any(rust, &[".with_reflect(", ".with_metal("]) || has_glass(rust),
+    },
+    Feature {
+        path: "whitted::Forks",
+        is_used: |_, rust| has_glass(rust),
+    },
+    Feature {
+        path: "bsdf::fresnel",
+        is_used: |scene, rust| {
+            has_any(rust, &[".with_fresnel(", "Group::new("]) || scene.image.paths.is_some()
+        },
+    },
+    Feature {
+        path: "shape::quadric::",
+        is_used: |scene, rust| {
+            has_any(rust, &["Cylinder::new(", "Cone::new(", "Group::new("])
+                || (rust.contains(".with_transform(")
+                    && has_shape(scene, |it| matches!(it, Shape::Sphere { .. })))
+        },
+    },
+    Feature {
         path: "render::antialias::",
         is_used: |scene, _| scene.image.samples > 1,
     },
@@ -150,6 +172,15 @@ fn capacity(rust: &str) -> usize {
 fn has_mesh(scene: &SceneFile) -> bool {
     has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
         || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
+}
+
+fn has_any(rust: &str, calls: &[&str]) -> bool {
+    calls.iter().any(|call| rust.contains(call))
+}
+
+/// A group's materials are in its bytes, so it may have any.
+fn has_glass(rust: &str) -> bool {
+    has_any(rust, &[".with_transmit(", ".with_fresnel(", "Group::new("])
 }
 
 fn has_shape(scene: &SceneFile, test: fn(&Shape) -> bool) -> bool {

@@ -24,12 +24,7 @@ in_each_number_type!(random_scenes_are_close_to_exact, |number| {
 in_each_number_type!(
     draft_takes_shortcuts_among_meshes_groups_and_solids,
     |number| {
-        let names = [
-            "knot",
-            "field",
-            "everyday/parts",
-            "everyday/polished",
-        ];
+        let names = ["knot", "field", "everyday/parts", "everyday/polished"];
         for case in EXPECTED.iter().filter(|case| names.contains(&&*case.name)) {
             let draft = render(&case.stage, &settings(number, Quality::Draft)).unwrap();
             assert!(draft != case.exact(number).unwrap(), "{}", case.name);
