@@ -22,7 +22,7 @@ use crate::camera::CameraModel;
 use crate::light::Emitter;
 use crate::linking::Renderer;
 use crate::material::Optics;
-use crate::math::{Color, Native, Number, Rgb, Scalar, Space, Vector};
+use crate::math::{Native, Number, Rgb, Scalar, Space, Vector};
 use crate::scene::{Image, Tone};
 use crate::texture::Mapping;
 
@@ -65,7 +65,7 @@ pub(crate) struct Setting<'a, N: Number> {
     /// Whether a row may show many faces.
     pub is_busy: bool,
     /// As the scene has them.
-    pub outline: Option<(Color, &'static (dyn Any + Send + Sync))>,
+    pub outline: Option<([u32; 2], &'static (dyn Any + Send + Sync))>,
     pub antialiasing: Option<&'static (dyn Any + Send + Sync)>,
     pub pages: Option<&'static (dyn Any + Send + Sync)>,
 }

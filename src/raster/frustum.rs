@@ -53,7 +53,7 @@ impl Frustum {
         self.len = 0;
         for index in 0..self.walls.len() {
             if self.walls[index].cuts(bounds) {
-                self.walls[self.len % 5] = self.walls[index];
+                self.walls.swap(self.len % 5, index);
                 self.len += 1;
             }
         }

@@ -68,11 +68,10 @@ impl<N: Number> Frame<'_, N> {
     /// Whether all but the objects is certain to be the same.
     fn is_set_like(&self, other: &Self) -> bool {
         let (a, b) = (self.setting, other.setting);
-        let outline = |frame: &Self| frame.setting.outline.map(|_| frame.outline_color());
         (a.image, &a.camera, a.space, a.ambient, a.tone, self.lights)
             == (b.image, &b.camera, b.space, b.ambient, b.tone, other.lights)
             && a.background.is_like(&b.background)
-            && outline(self) == outline(other)
+            && self.outline_color() == other.outline_color()
     }
 
     /// Whether `other` has an object just like this one of its own.

@@ -172,6 +172,7 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
             rows,
             faces,
             window,
+            ..
         } = &mut *self.visibility;
         let (Some(line), Some((face, others)), mut shows) =
             (rows.get_mut(row), faces.split_last_mut(), false)

@@ -26,6 +26,7 @@ pub fn cut_faces<N: Number>(
     visibility: &mut Visibility<'_>,
 ) -> Result<(), Full> {
     let (frame, shortcuts) = (page.frame, &page.frame.setting.shortcuts);
+    visibility.bound_faces();
     for id in 2..visibility.faces.len() {
         if let Some(face) = visibility.faces.get(id)
             && let Some(object) = frame.objects.get(face.object as usize)

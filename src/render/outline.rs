@@ -31,8 +31,13 @@ impl<N: Number, Objects, Lights> Scene<'_, N, Objects, Lights> {
     /// Draws a line one pixel wide along the outlines of objects and along creases of more than
     /// 30°, so that shapes read on a small OLED and on e-paper.
     pub const fn with_outline(mut self, color: Color) -> Self {
+        const fn steps(channel: f32) -> u16 {
+            (channel * 4096.0).clamp(0.0, Linear::MAX as f32) as u16
+        }
+        let color =
+            Linear::from_array([steps(color.r), steps(color.g), steps(color.b), Linear::MAX]);
         self.outline = Some((
-            color,
+            color.words(),
             const { &Outliner::<N>(draw::<N>) } as &(dyn Any + Send + Sync),
         ));
         self
@@ -40,22 +45,9 @@ impl<N: Number, Objects, Lights> Scene<'_, N, Objects, Lights> {
 }
 
 impl<N: Number> Frame<'_, N> {
-    pub(super) fn outline_color(&self) -> Linear {
-        self.setting
-            .outline
-            .map_or(Linear::TRANSPARENT, |(color, _)| {
-                Linear::new(color.convert::<N::Level>())
-            })
-    }
-
-    /// What a sample on an outline is painted in.
     #[inline(always)]
-    pub(super) fn outline_sample(&self) -> Linear {
-        if self.setting.image.samples == 1 {
-            self.outline_color()
-        } else {
-            MARKER
-        }
+    pub(super) fn outline_color(&self) -> Option<Linear> {
+        (self.setting.outline).map(|(words, _)| Linear::from_words(words))
     }
 }
 
@@ -79,6 +71,8 @@ struct Seams<'s, 'v, 'p, 'f, N: Number> {
 
 fn draw<N: Number>(page: &Page<'_, '_, N>, visibility: &mut Visibility<'_>) {
     let window = visibility.window;
+    let color = (page.frame.outline_color()).filter(|_| page.frame.setting.image.samples == 1);
+    visibility.faces[usize::from(OUTLINE)].set_color(color.unwrap_or(MARKER));
     let mut mask = Mask::new(&window);
     let mut seams = Seams {
         page,
@@ -113,6 +107,7 @@ fn draw<N: Number>(page: &Page<'_, '_, N>, visibility: &mut Visibility<'_>) {
             x = end;
         }
     }
+    visibility.drop_row();
 }
 
 impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {

@@ -73,7 +73,7 @@ impl<'f, N: Number> Frame<'f, N> {
             paint(
                 area,
                 image.samples,
-                self.outline_color(),
+                self.outline_color().unwrap_or_default(),
                 sink,
                 &|area, sink| self.paint_samples(quality, area, sink),
             );
@@ -249,7 +249,6 @@ impl<N: Number> Page<'_, '_, N> {
         if let Some(Outliner(draw)) = outliner {
             draw(self, &mut visibility);
         }
-        visibility.bound_faces(wanted.height());
         let shortcuts = &self.frame.setting.shortcuts;
         for stage in [shortcuts.cut_faces, shortcuts.find_shadows]
             .iter()

@@ -8,7 +8,7 @@ use super::pipeline::{Page, Quality};
 use super::sampler::{CELL_WIDTH, Lattice, Place, Sample, Sampler, Shader, Tolerance};
 use super::shadow::LIGHTS;
 use super::sky::Sky;
-use super::visibility::{BACKGROUND, Face, OUTLINE, Visibility};
+use super::visibility::{BACKGROUND, Face, Visibility};
 use crate::integrator::Shadows;
 use crate::math::{Number, Rgb, Scalar, Unit};
 use crate::raster::Run;
@@ -59,9 +59,6 @@ pub fn shade<N: Number>(
         lattice: &mut None,
     };
     let faces = &mut canvas.visibility.faces[..];
-    if faces[usize::from(OUTLINE)].shows() {
-        faces[usize::from(OUTLINE)].set_color(page.frame.outline_sample());
-    }
     if !faces[usize::from(BACKGROUND)].shows() {
     } else if let Some(color) = Sky(page).even_color() {
         faces[usize::from(BACKGROUND)].set_color(color);
@@ -104,7 +101,15 @@ impl Canvas<'_, '_, '_> {
     /// Paints a face from as few samples as `tolerance` allows.
     #[inline(never)]
     fn paint(&mut self, id: u8, shader: &dyn Shader, tolerance: Option<&Tolerance>) {
+        self.visibility.bound_faces();
         let (visibility, painter) = (&*self.visibility, &mut *self.painter);
+        let Some(face) = visibility
+            .faces
+            .get(usize::from(id))
+            .filter(|face| face.shows())
+        else {
+            return;
+        };
         let lattice = self.lattice.get_or_insert_with(|| Lattice::EMPTY);
         if let Some(tolerance) = tolerance {
             return Sampler {
@@ -115,9 +120,6 @@ impl Canvas<'_, '_, '_> {
             }
             .paint(visibility, id);
         }
-        let Some(face) = visibility.faces.get(usize::from(id)) else {
-            return;
-        };
         for span in visibility.spans_where(face, |other| other == id) {
             let (mut run, y) = (
                 span.run().within(painter.wanted),
@@ -141,6 +143,7 @@ impl Canvas<'_, '_, '_> {
                 rows,
                 faces,
                 window,
+                ..
             },
             painter,
         ) = (&*self.visibility, &mut *self.painter);

@@ -77,6 +77,7 @@ impl Face {
             object,
             part,
             depths,
+            rows: u16::MAX,
             columns: [u8::MAX, 0],
             ..Self::default()
         }
@@ -91,7 +92,7 @@ impl Face {
         }
     }
 
-    /// Whether any sample shows it, once the faces are [bounded](Visibility::bound_faces).
+    /// Whether any sample shows it. Until the faces are [bounded](Visibility::bound_faces), all may.
     #[inline(always)]
     pub fn shows(&self) -> bool {
         self.rows != 0
@@ -122,11 +123,13 @@ impl Face {
 
 /// The spans of one row. Columns count from the window's left side.
 #[derive(Clone, Copy)]
+// A Cortex-M0 reaches only the first fields in one instruction.
+#[repr(C)]
 pub struct Row {
-    ends: [u32; COLUMNS / 32],
     /// The columns `tail..width` show the background, and need no search.
     tail: u16,
     width: u16,
+    ends: [u32; COLUMNS / 32],
     faces: [u8; COLUMNS],
 }
 
@@ -183,6 +186,7 @@ pub struct Visibility<'v> {
     /// At most 255.
     pub faces: &'v mut VecView<Face>,
     pub window: Window,
+    is_bounded: bool,
 }
 
 impl<'v> Visibility<'v> {
@@ -207,13 +211,29 @@ impl<'v> Visibility<'v> {
             rows,
             faces,
             window,
+            is_bounded: false,
         }
     }
 
-    /// Drops all but the first `rows`, and notes where each face shows in those.
+    /// Drops the last row.
+    #[inline(always)]
+    pub fn drop_row(&mut self) {
+        self.rows = core::mem::take(&mut self.rows)
+            .split_last_mut()
+            .map_or(&mut [], |(_, rows)| rows);
+    }
+
+    /// Notes where each face shows, unless that is known. Whatever looks for a face's spans needs it.
+    #[inline(always)]
+    pub fn bound_faces(&mut self) {
+        if !core::mem::replace(&mut self.is_bounded, true) {
+            self.find_bounds();
+        }
+    }
+
     #[inline(never)]
-    pub fn bound_faces(&mut self, rows: usize) {
-        self.rows = (core::mem::take(&mut self.rows).get_mut(..rows)).unwrap_or_default();
+    fn find_bounds(&mut self) {
+        self.faces.iter_mut().for_each(|face| face.rows = 0);
         let (faces, width, mut row_bit) = (&mut self.faces[..], self.window.width(), 1);
         for row in self.rows.iter() {
             let mut x = 0;

@@ -57,9 +57,9 @@ pub struct Scene<'a, N: Number = Native, Objects = &'a [Object<'a, N>], Lights =
     /// along a side, by [`with_image`](Self::with_image), which links the fast way to take them.
     pub image: Image,
     pub(crate) tone: Option<Tone<N>>,
-    /// The colour of outlines, and the code that draws them. That belongs to a later stage, so its
-    /// type cannot be named here.
-    pub(crate) outline: Option<(Color, &'static (dyn Any + Send + Sync))>,
+    /// The colour of outlines as a pixel's words, and the code that draws them. Those belong to later
+    /// stages, so their types cannot be named here.
+    pub(crate) outline: Option<([u32; 2], &'static (dyn Any + Send + Sync))>,
     /// Likewise the code that makes antialiasing cheap, and that for large pictures.
     pub(crate) antialiasing: Option<&'static (dyn Any + Send + Sync)>,
     pub(crate) pages: Option<&'static (dyn Any + Send + Sync)>,

@@ -37,6 +37,9 @@ pub fn find_shadows<N: Number>(
     let mut mask = None;
     for (index, light) in page.frame.lights.iter().enumerate().take(LIGHTS) {
         let mut last_mesh = None;
+        if light.casts_shadows {
+            visibility.bound_faces();
+        }
         for id in 2..visibility.faces.len() * usize::from(light.casts_shadows) {
             let face = &visibility.faces[id];
             if let Some(object) = page.frame.objects.get(face.object as usize)

@@ -15,7 +15,9 @@ impl Mesh<'_> {
             .nodes
             .first()
             .map_or(Bounds::point(Steps::splat(0)), Bounds::of);
-        if raster.is_flush(&(root.center.map(i32::abs) + root.half).map(Unit::from_q15)) {
+        if raster.is_shadow
+            && raster.is_flush(&(root.center.map(i32::abs) + root.half).map(Unit::from_q15))
+        {
             return;
         }
         let projection = raster.projection();
