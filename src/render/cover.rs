@@ -2,7 +2,8 @@
 
 use super::depth::DepthTest;
 use super::pipeline::Page;
-use super::visibility::{BACKGROUND, Face, Full, Visibility};
+use super::row::BACKGROUND;
+use super::visibility::{Face, Full, Visibility};
 use crate::frame::Placed;
 use crate::math::{Number, Real, Scalar, Side};
 use crate::raster::{Coverage, ROWS, Raster, Run, Sides, Target, View, Window};

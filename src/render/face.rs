@@ -1,7 +1,7 @@
 //! The surface that a face shows at each of its samples.
 
 use super::pipeline::Page;
-use super::sampler::Place;
+use super::shade::Place;
 use super::visibility::Face;
 use crate::frame::{Hit, Placed};
 use crate::integrator::Surface;
@@ -174,7 +174,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         !(at.is_covered || self.page.camera.is_parallel || self.rise(at.x, at.y).is_negative())
     }
 
-    /// See [`Shader::nears_horizon`](super::sampler::Shader::nears_horizon).
+    /// See [`Shader::nears_horizon`](super::shade::Shader::nears_horizon).
     #[inline(never)]
     pub fn nears_horizon(&self, &Place { x, y, .. }: &Place, [columns, rows]: [i32; 2]) -> bool {
         let rise = self.rise(x, y);

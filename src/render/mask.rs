@@ -1,6 +1,6 @@
 //! A bit for each sample of a window.
 
-use super::visibility::COLUMNS;
+use super::row::COLUMNS;
 use crate::raster::{ROWS, Run, Window};
 
 const WORDS: usize = COLUMNS / 32;

@@ -9,35 +9,29 @@
 //! | Outline | `outline.rs` | The samples at which faces meet, if the scene has outlines |
 //! | Cut | `cuts.rs` | The cells of chequers, and the objects in flat mirrors |
 //! | Shadow | `shadow/` | The lights that are blocked there |
-//! | Shade | `shade.rs`, `sampler.rs`, `lighting.rs` | The colour of a few samples, and so of those between |
+//! | Shade | `shade/` | The colour of a few samples, and so of those between |
 //!
 //! A pixel depends only on its coordinates. Windows only decide what is culled, never what is
 //! computed for a sample, so any split of the picture gives the same bytes.
 
 mod animation;
 mod antialias;
-mod band;
 mod changes;
 mod cover;
 mod cuts;
 mod depth;
 mod draft;
 mod face;
-mod facets;
-mod lighting;
 mod mask;
-mod matte;
 mod outline;
 mod pages;
-mod painter;
 mod pick;
 mod pipeline;
 mod reach;
-mod sampler;
+mod row;
 mod shade;
 mod shadow;
 mod shortcuts;
-mod sky;
 mod visibility;
 
 pub use animation::Animation;

@@ -2,11 +2,8 @@
 
 use super::cuts::{self, Cut};
 use super::depth::{DepthTest, Nearer};
-use super::facets::{self, OneColor};
-use super::lighting::{Lighting, PlainFlat, PlainSphere};
-use super::matte::Matte;
 use super::pipeline::Page;
-use super::sampler::Shader;
+use super::shade::{Lighting, Matte, OneColor, PlainFlat, PlainSphere, Shader, one_color};
 use super::shadow::{self, Packets};
 use super::visibility::{Full, Visibility};
 use crate::linking::Renderer;
@@ -68,7 +65,7 @@ impl<N: Number> Renderer for N {
         Self::add_pairs(table);
         Self::add_flat_faces(table);
         table.packets = Some(Packets::CODE);
-        table.one_color = Some(facets::one_color);
+        table.one_color = Some(one_color);
         table.matte = Some(|lighting, paint| paint(&Matte(lighting)));
     }
 

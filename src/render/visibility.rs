@@ -1,23 +1,14 @@
 //! The visibility buffer: which face each sample of a window shows, as spans.
-//!
-//! A row has a bit for each column at which a span ends, and keeps the span's face at that column.
-//! So finding, cutting or covering a span costs the same however long it is, and however many the
-//! row has.
-
-use core::num::NonZeroU32;
 
 use heapless::VecView;
 
 use super::mask::Mask;
+use super::row::{BACKGROUND, Row};
 use crate::math::Side;
 use crate::pixel::Linear;
 use crate::raster::{Run, Window};
 
-/// The most columns in a window.
-pub const COLUMNS: usize = 256;
-
-/// The faces that belong to no object.
-pub const BACKGROUND: u8 = 0;
+/// The face of outlines. Like that of the background, it belongs to no object.
 pub const OUTLINE: u8 = 1;
 
 /// Columns of a row that show one face.
@@ -121,61 +112,8 @@ impl Face {
     }
 }
 
-/// The spans of one row. Columns count from the window's left side.
-#[derive(Clone, Copy)]
-// A Cortex-M0 reaches only the first fields in one instruction.
-#[repr(C)]
-pub struct Row {
-    /// The columns `tail..width` show the background, and need no search.
-    tail: u16,
-    width: u16,
-    ends: [u32; COLUMNS / 32],
-    faces: [u8; COLUMNS],
-}
-
-impl Row {
-    pub const BLANK: Self = Self {
-        ends: [0; COLUMNS / 32],
-        tail: 0,
-        width: 0,
-        faces: [0; COLUMNS],
-    };
-
-    /// The face that column `x` shows, and the column after its span.
-    #[inline(always)]
-    pub fn at(&self, mut x: u32) -> (u8, u32) {
-        if x >= self.tail.into() {
-            return (BACKGROUND, self.width.into());
-        }
-        let mut bits = self.ends[x as usize % COLUMNS / 32] >> (x % 32);
-        loop {
-            if let Some(bits) = NonZeroU32::new(bits) {
-                x += bits.trailing_zeros();
-                return (self.faces[x as usize % COLUMNS], x + 1);
-            }
-            x = (x | 31) + 1;
-            bits = self.ends[x as usize % COLUMNS / 32];
-        }
-    }
-
-    /// Shows the `new` face in the columns `start..end` of a span of the `old` one.
-    #[inline(always)]
-    pub fn show(&mut self, start: u32, end: u32, old: u8, new: u8) {
-        if let Some(before) = start.checked_sub(1) {
-            let before = before as usize % COLUMNS;
-            let (ends, bit) = (&mut self.ends[before / 32], 1 << (before % 32));
-            if *ends & bit == 0 {
-                (*ends, self.faces[before]) = (*ends | bit, old);
-            } else if self.faces[before] == new {
-                *ends ^= bit;
-            }
-        }
-        self.tail = end.max(self.tail.into()) as u16;
-        let last = (end - 1) as usize % COLUMNS;
-        self.ends[last / 32] |= 1 << (last % 32);
-        self.faces[last] = new;
-    }
-}
+/// Gets a row and a span of it, and names some runs of that.
+type Choose<'c> = &'c dyn Fn(usize, Run, &mut dyn FnMut(Run));
 
 /// There are too many faces. A smaller window may do.
 pub struct Full;
@@ -195,10 +133,7 @@ impl<'v> Visibility<'v> {
     pub fn new(rows: &'v mut [Row], faces: &'v mut VecView<Face>, window: Window) -> Self {
         let rows = rows.get_mut(..window.height()).unwrap_or_default();
         for row in rows.iter_mut() {
-            if row.tail != 0 {
-                (row.ends, row.tail) = ([0; COLUMNS / 32], 0);
-            }
-            row.width = window.width() as u16;
+            row.clear(window.width());
         }
         faces.clear();
         for whole in [BACKGROUND, OUTLINE] {
@@ -356,15 +291,14 @@ impl<'v> Visibility<'v> {
         })
     }
 
-    /// Gives a `mark` to some samples of a whole face. `choose` gets each span in these `rows`, and
-    /// names the runs of it.
+    /// Gives a `mark` to the runs that `choose` names of a whole face's spans in these `rows`.
     #[inline(never)]
     pub fn cut(
         &mut self,
         face: &Face,
         rows: u16,
         mark: u16,
-        choose: &dyn Fn(usize, Run, &mut dyn FnMut(Run)),
+        choose: Choose<'_>,
     ) -> Result<(), Full> {
         let (faces, left, mut result) = (&mut *self.faces, self.window.left, Ok(()));
         let ([first, last], rows) = (face.columns.map(u32::from), rows & face.rows);

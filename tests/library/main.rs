@@ -16,6 +16,7 @@ macro_rules! in_both_types {
 mod blobs;
 mod errors;
 mod layers;
+mod lone;
 mod meshes;
 mod motion;
 mod pages;

@@ -9,7 +9,7 @@ use crate::frame::Placed;
 use crate::math::{Number, Ray, Scalar, Side, Vector};
 use crate::raster::{Run, Window};
 use crate::ray::{Query, Wanted, rounding};
-use crate::render::sampler::Place;
+use crate::render::shade::Place;
 use crate::shape::{Form, Kind, Occluder, hit_sphere};
 
 /// Occluders, each with its object. Words have a bit for each of them.

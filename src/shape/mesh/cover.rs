@@ -29,7 +29,7 @@ impl Mesh<'_> {
                 let drawing = &mut Drawing {
                     eye: eye.get_or_insert_with(|| Eye::new(&instance.own_eye(&raster.view.eye))),
                     projection: &projection,
-                    scratch: scratch.get_or_insert_with(|| Scratch::EMPTY),
+                    scratch: scratch.get_or_insert_with(Scratch::new),
                 };
                 let bounds = Bounds::of(node);
                 if drawing.eye.may_see(&leaf, &bounds, raster.sides)
@@ -103,17 +103,20 @@ struct Scratch {
 }
 
 impl Scratch {
-    const EMPTY: Self = Self {
-        outcodes: [0; LEAF_VERTICES],
-        chosen: [Chosen {
-            corners: [0; 4],
-            face: 0,
-            facing: 0,
-        }; LEAF_FACES],
-        count: 0,
-        needed: 0,
-        vertices: [Vertex::NONE; LEAF_VERTICES],
-    };
+    #[inline(always)]
+    fn new() -> Self {
+        Self {
+            outcodes: [0; LEAF_VERTICES],
+            chosen: [Chosen {
+                corners: [0; 4],
+                face: 0,
+                facing: 0,
+            }; LEAF_FACES],
+            count: 0,
+            needed: 0,
+            vertices: [Vertex::NONE; LEAF_VERTICES],
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! The colours of the samples that show the background.
 
-use super::pipeline::Page;
-use super::sampler::{Clue, Place, Sample, Shader};
+use super::shader::{Clue, Place, Sample, Shader};
 use crate::math::Number;
 use crate::pixel::Linear;
+use crate::render::pipeline::Page;
 
 /// The background, as a page's camera sees it.
 pub struct Sky<'p, 'f, N: Number>(pub &'p Page<'p, 'f, N>);

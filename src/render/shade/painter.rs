@@ -2,18 +2,18 @@
 
 use core::num::NonZeroU32;
 
-use super::band::Band;
-use super::pipeline::{Page, Quality};
+use super::tolerance::Band;
 use crate::frame::Frame;
 use crate::math::{Level, Number, Rgb};
 use crate::pixel::{Linear, Ramp, Sink};
 use crate::raster::Run;
+use crate::render::pipeline::{Page, Quality};
 use crate::scene::Transfer;
 
 impl<N: Number> Frame<'_, N> {
     /// A sample's light as the display is to show it. `key` gets a note of the channels that are clamped.
     #[inline(always)]
-    pub(super) fn develop<const PLAIN: bool>(
+    pub(in crate::render) fn develop<const PLAIN: bool>(
         &self,
         mut light: Rgb<N::Level>,
         key: &mut u32,

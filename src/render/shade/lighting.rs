@@ -1,11 +1,11 @@
 //! The colour of one sample of a face.
 
-use super::face::FaceView;
-use super::sampler::{Clue, Place, Sample, Shader};
+use super::shader::{Clue, Place, Sample, Shader};
 use crate::integrator::{Shadows, Surface, Trail};
 use crate::math::{Number, Rgb, Unit, Vector, rarely};
 use crate::pixel::Linear;
 use crate::ray::rounding;
+use crate::render::face::FaceView;
 use crate::shape::Form;
 use crate::texture::Mapping;
 

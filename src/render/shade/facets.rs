@@ -1,12 +1,12 @@
 //! Facets: flat faces so small beside their distance from the lamps that one colour does for each.
 
-use super::band::Band;
 use super::lighting::Lighting;
 use super::painter::Painter;
-use super::pipeline::Quality;
+use super::tolerance::Band;
 use crate::integrator::{Surface, Trail};
 use crate::math::{Level, Number, Rgb, Scalar};
 use crate::pixel::Linear;
+use crate::render::pipeline::Quality;
 
 /// [`one_color`].
 pub type OneColor<N> = fn(&Lighting<'_, '_, N>, &Painter<'_>) -> Option<Linear>;

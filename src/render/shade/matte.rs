@@ -2,7 +2,7 @@
 //! them. Their light depends only on the normal, which is the usual case for a model.
 
 use super::lighting::Lighting;
-use super::sampler::{Clue, Place, Sample, Shader};
+use super::shader::{Clue, Place, Sample, Shader};
 use crate::integrator::{Surface, Trail};
 use crate::material::Bsdf;
 use crate::math::{Number, Rgb, Vector};
