@@ -96,7 +96,7 @@ impl<N: Number> LightView<N> {
                 }
             }
         }
-        let [least, most] = if extent == NOWHERE {
+        let [least, most] = if extent[0].x == FAR {
             [from.0; 2]
         } else {
             extent

@@ -96,6 +96,11 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                         {
                             return;
                         }
+                        if blocker.instance.kind == Kind::Group
+                            && !beam.touches(occluder.bounds.center, occluder.bounds.radius)
+                        {
+                            return;
+                        }
                         if batch.is_full() {
                             sweep(self, &batch);
                             batch.clear();

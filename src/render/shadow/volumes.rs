@@ -16,7 +16,7 @@ use crate::render::visibility::Face;
 use crate::shape::{Instance, Kind, MeshFace};
 
 /// Volumes are tried this many at a time, so that the work on a patch serves several.
-const BATCH: usize = 8;
+const BATCH: usize = 4;
 
 type Volumes<N> = Vec<Volume<N>, BATCH>;
 
