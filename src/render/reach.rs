@@ -83,6 +83,12 @@ impl<R: Real> Passage<R> {
         ))
     }
 
+    /// One that is over at once needs only its starts.
+    fn ends(&self) -> &[R] {
+        let (starts, stops) = self.0.split_at(8);
+        if starts == stops { starts } else { &self.0 }
+    }
+
     fn length(&self) -> R {
         self.0[8..].iter().fold(R::ZERO, |most, end| most.max(*end))
     }
@@ -98,7 +104,10 @@ impl<R: Real> Passage<R> {
         if side.normal.dot(ways[0]).is_negative() {
             side = side.flipped();
         }
-        let half = (instance.half[axis] + instance.slack).cast::<R>();
+        let half = match instance.kind {
+            Kind::Plane => R::ZERO,
+            _ => (instance.half[axis] + instance.slack).cast(),
+        };
         let mut passage = Self([R::ZERO; 16]);
         for (at, (corner, way)) in corners.iter().zip(ways).enumerate() {
             let (height, rate) = (side.at(corner), side.normal.dot(*way));
@@ -119,19 +128,27 @@ impl<R: Real> Passage<R> {
 
 impl<R: Real> Hull<R> {
     /// An object's box, unless it is endless. A ball's is turned to face `eye`.
-    fn around<N: Number<Real = R>>(object: &Placed<'_, N>, eye: &Homogeneous<R>) -> Option<Self> {
+    fn around<N: Number<Real = R>>(
+        object: &Placed<'_, N>,
+        frame: &Frame<'_, N>,
+        eye: &Homogeneous<R>,
+    ) -> Option<Self> {
         let instance = &object.instance;
+        // An endless plane that it shades is then as good as infinitely thin.
+        let slack = instance.slack + frame.setting.seam.cast::<N>().confined();
         let Affine { mut axes, origin } = instance.to_world;
-        let mut extent =
-            instance.half.map(|half| half + instance.slack).cast::<R>() * instance.per_unit;
-        let (ahead, distance) = eye.seen_from(&origin).normalized();
-        if instance.kind == Kind::Plane {
-            return None;
-        } else if instance.kind == Kind::Sphere && distance.is_positive() {
+        let (ahead, distance) = match instance.kind {
+            Kind::Plane => return None,
+            Kind::Sphere => eye.seen_from(&origin).normalized(),
+            _ => (Vector::ZERO, R::ZERO),
+        };
+        let extent = if distance.is_positive() {
             let across = ahead.perpendicular();
             axes = [across, R::cross(&ahead, &across), ahead];
-            extent = Vector::splat((instance.bounds.radius + instance.slack).cast());
-        }
+            Vector::splat((instance.bounds.radius + slack).cast())
+        } else {
+            instance.half.map(|half| half + slack).cast::<R>() * instance.per_unit
+        };
         let mut corners = heapless::Vec::from_array([origin]);
         for (axis, extent) in axes.iter().zip(extent.to_array()) {
             for index in 0..corners.len() {
@@ -145,7 +162,7 @@ impl<R: Real> Hull<R> {
 
     /// An object's box for the frame's own eye.
     pub fn seen<N: Number<Real = R>>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Option<Self> {
-        Self::around(object, &frame.setting.camera.view.eye)
+        Self::around(object, frame, &frame.setting.camera.view.eye)
     }
 
     /// An object's box, drawn out away from a light through all that it may shade, unless that
@@ -156,7 +173,7 @@ impl<R: Real> Hull<R> {
         index: usize,
         light: &Emitter<N>,
     ) -> Option<Self> {
-        let Self(corners) = Self::around(object, &light.place)?;
+        let Self(corners) = Self::around(object, frame, &light.place)?;
         let ways: [_; 8] = core::array::from_fn(|at| -light.place.seen_from(&corners[at]));
         let mut passage: Option<Passage<R>> = None;
         for receiver in frame.objects.iter().filter(|receiver| {
@@ -177,7 +194,7 @@ impl<R: Real> Hull<R> {
                 None => own,
             });
         }
-        let ends = passage.iter().flat_map(|Passage(ends)| ends).enumerate();
+        let ends = passage.iter().flat_map(Passage::ends).enumerate();
         let point = |(at, end): (usize, &R)| corners[at % 8].add_scaled(&ways[at % 8], *end);
         Some(Self(ends.map(point).collect()))
     }
