@@ -119,26 +119,26 @@ impl<'a, N: Number> Changes<'a, N> {
         let mut has_changed = false;
         for object in objects.filter(|object| !frame.has_twin_in(object, other)) {
             has_changed = true;
-            let mut mark = |hull: &Hull<N::Real>| {
-                self.mark(&hull.silhouette(frame), &Silhouette::EVERYWHERE);
-                (mirrors.clone()).for_each(|mirror| self.mark_images(frame, hull, mirror));
-            };
-            mark(&Hull::seen(object, frame)?);
+            self.mark(&Silhouette::of(object, frame), &Silhouette::EVERYWHERE);
+            for mirror in mirrors.clone() {
+                self.mark_images(frame, &Hull::around(object, frame)?, mirror);
+            }
             for (index, light) in frame.lights.iter().enumerate() {
                 if light.casts_shadows {
-                    mark(&Hull::of_shadow(object, frame, index, light)?);
+                    let shadow = Hull::of_shadow(object, frame, index, light)?;
+                    self.mark(&shadow.silhouette(frame), &Silhouette::EVERYWHERE);
+                    (mirrors.clone()).for_each(|mirror| self.mark_images(frame, &shadow, mirror));
                 }
             }
         }
         for mirror in mirrors.clone().filter(|_| has_changed) {
             if mirror.mirror_axes().is_none() {
                 // Glass and curved mirrors may show a change anywhere on them.
-                let whole = Hull::seen(mirror, frame)?.silhouette(frame);
-                self.mark(&whole, &Silhouette::EVERYWHERE);
+                self.mark(&Silhouette::of(mirror, frame), &Silhouette::EVERYWHERE);
             } else if bounces > 1 {
                 // A flat one may also show it by way of another.
                 for second in mirrors.clone().filter(|it| it.index != mirror.index) {
-                    match Hull::seen(second, frame) {
+                    match Hull::around(second, frame) {
                         Some(hull) => self.mark_images(frame, &hull, mirror),
                         None => self.mark(&Silhouette::of(mirror, frame), &Silhouette::EVERYWHERE),
                     }

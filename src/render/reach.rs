@@ -23,9 +23,10 @@ pub struct Silhouette(pub [Run; TILE_ROWS]);
 impl Silhouette {
     pub const EVERYWHERE: Self = Self([Run::new(i32::MIN, i32::MAX); TILE_ROWS]);
 
-    /// That of an object's box.
+    /// That of an object.
     pub fn of<N: Number>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Self {
-        Hull::seen(object, frame).map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
+        Hull::hiding(object, frame, &frame.setting.camera.view.eye)
+            .map_or(Self::EVERYWHERE, |hull| hull.silhouette(frame))
     }
 
     /// Takes in the tiles along an edge, with `spare` steps to its left and above it, and half as
@@ -50,8 +51,8 @@ impl Silhouette {
     }
 }
 
-/// A box, or all that it passes through on its way from one place to another. Bits 0 to 2 of an
-/// index choose a corner, and bit 3 a place.
+/// A square or a box, or all that one passes through on its way from one place to another. Each bit of
+/// an index chooses a side, and so the ends of an edge differ in one bit.
 pub struct Hull<R>(heapless::Vec<Vector<R>, 16>);
 
 impl<N: Number> Placed<'_, N> {
@@ -73,24 +74,21 @@ impl<N: Number> Placed<'_, N> {
     }
 }
 
-/// How far along its way each corner of a box starts to matter, and then how far each stops.
-struct Passage<R>([R; 16]);
+/// How much an object's hull is grown. An endless plane that it shades then needs no thickness.
+fn slack<N: Number>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> N {
+    object.instance.slack + frame.setting.seam.cast::<N>().confined()
+}
+
+/// How far along its way each corner of a hull starts to matter, and how far it stops.
+struct Passage<R>([[R; 8]; 2]);
 
 impl<R: Real> Passage<R> {
     fn up_to(length: R) -> Self {
-        Self(core::array::from_fn(
-            |at| if at < 8 { R::ZERO } else { length },
-        ))
-    }
-
-    /// One that is over at once needs only its starts.
-    fn ends(&self) -> &[R] {
-        let (starts, stops) = self.0.split_at(8);
-        if starts == stops { starts } else { &self.0 }
+        Self([[R::ZERO; 8], [length; 8]])
     }
 
     fn length(&self) -> R {
-        self.0[8..].iter().fold(R::ZERO, |most, end| most.max(*end))
+        self.0[1].iter().fold(R::ZERO, |most, end| most.max(*end))
     }
 
     /// That through one of an object's slabs, unless a corner never leaves it behind.
@@ -98,7 +96,7 @@ impl<R: Real> Passage<R> {
         instance: &Instance<N>,
         axis: usize,
         corners: &[Vector<R>],
-        ways: &[Vector<R>; 8],
+        ways: &[Vector<R>],
     ) -> Option<Self> {
         let mut side = Plane::through(&instance.to_world.origin, instance.normals[axis].cast());
         if side.normal.dot(ways[0]).is_negative() {
@@ -108,16 +106,17 @@ impl<R: Real> Passage<R> {
             Kind::Plane => R::ZERO,
             _ => (instance.half[axis] + instance.slack).cast(),
         };
-        let mut passage = Self([R::ZERO; 16]);
+        let (mut passage, mut is_ahead) = (Self::up_to(R::ZERO), true);
         for (at, (corner, way)) in corners.iter().zip(ways).enumerate() {
             let (height, rate) = (side.at(corner), side.normal.dot(*way));
             if !rate.is_positive() {
                 return None;
             }
-            (passage.0[at], passage.0[8 + at]) = ((-half - height) / rate, (half - height) / rate);
+            (passage.0[0][at], passage.0[1][at]) =
+                ((-half - height) / rate, (half - height) / rate);
+            is_ahead &= passage.0[0][at].is_positive();
         }
-        // Only cuts that miss the box leave a hull with the same edges.
-        let is_ahead = passage.0[..8].iter().all(|start| start.is_positive());
+        // Only cuts that miss the hull leave one with the same edges.
         Some(if is_ahead {
             passage
         } else {
@@ -127,45 +126,54 @@ impl<R: Real> Passage<R> {
 }
 
 impl<R: Real> Hull<R> {
-    /// An object's box, unless it is endless. A ball's is turned to face `eye`.
-    fn around<N: Number<Real = R>>(
-        object: &Placed<'_, N>,
-        frame: &Frame<'_, N>,
-        eye: &Homogeneous<R>,
-    ) -> Option<Self> {
-        let instance = &object.instance;
-        // An endless plane that it shades is then as good as infinitely thin.
-        let slack = instance.slack + frame.setting.seam.cast::<N>().confined();
-        let Affine { mut axes, origin } = instance.to_world;
-        let (ahead, distance) = match instance.kind {
-            Kind::Plane => return None,
-            Kind::Sphere => eye.seen_from(&origin).normalized(),
-            _ => (Vector::ZERO, R::ZERO),
-        };
-        let extent = if distance.is_positive() {
-            let across = ahead.perpendicular();
-            axes = [across, R::cross(&ahead, &across), ahead];
-            Vector::splat((instance.bounds.radius + slack).cast())
-        } else {
-            instance.half.map(|half| half + slack).cast::<R>() * instance.per_unit
-        };
-        let mut corners = heapless::Vec::from_array([origin]);
+    /// The corners that lie so far to either side of `middle` along each axis.
+    fn spanned(middle: Vector<R>, axes: &[Vector<R>], extent: Vector<R>) -> Self {
+        let mut corners = heapless::Vec::from_array([middle]);
         for (axis, extent) in axes.iter().zip(extent.to_array()) {
             for index in 0..corners.len() {
                 let middle = corners[index];
                 corners[index] = middle.add_scaled(axis, extent);
-                corners.push(middle.add_scaled(axis, -extent)).ok()?;
+                let _ = corners.push(middle.add_scaled(axis, -extent));
             }
         }
-        Some(Self(corners))
+        Self(corners)
     }
 
-    /// An object's box for the frame's own eye.
-    pub fn seen<N: Number<Real = R>>(object: &Placed<'_, N>, frame: &Frame<'_, N>) -> Option<Self> {
-        Self::around(object, frame, &frame.setting.camera.view.eye)
+    /// An object's box, unless it is endless.
+    pub fn around<N: Number<Real = R>>(
+        object: &Placed<'_, N>,
+        frame: &Frame<'_, N>,
+    ) -> Option<Self> {
+        let (instance, slack) = (&object.instance, slack(object, frame));
+        let extent = instance.half.map(|half| half + slack).cast::<R>() * instance.per_unit;
+        let Affine { axes, origin } = &instance.to_world;
+        (instance.kind != Kind::Plane).then(|| Self::spanned(*origin, axes, extent))
     }
 
-    /// An object's box, drawn out away from a light through all that it may shade, unless that
+    /// Something that hides all of an object from `eye`: a square in front of a ball, or else its box.
+    fn hiding<N: Number<Real = R>>(
+        object: &Placed<'_, N>,
+        frame: &Frame<'_, N>,
+        eye: &Homogeneous<R>,
+    ) -> Option<Self> {
+        let (instance, center) = (&object.instance, &object.instance.to_world.origin);
+        let radius = (instance.bounds.radius + slack(object, frame)).cast::<R>();
+        if instance.kind == Kind::Sphere
+            && let (ahead, distance) = eye.seen_from(center).normalized()
+            && distance > (radius + radius) * eye.w
+        {
+            let across = ahead.perpendicular();
+            let axes = [across, R::cross(&ahead, &across)];
+            return Some(Self::spanned(
+                center.add_scaled(&ahead, radius),
+                &axes,
+                Vector::splat(radius),
+            ));
+        }
+        Self::around(object, frame)
+    }
+
+    /// What hides an object from a light, drawn out through all that it may shade, unless that
     /// never ends.
     pub fn of_shadow<N: Number<Real = R>>(
         object: &Placed<'_, N>,
@@ -173,8 +181,11 @@ impl<R: Real> Hull<R> {
         index: usize,
         light: &Emitter<N>,
     ) -> Option<Self> {
-        let Self(corners) = Self::around(object, frame, &light.place)?;
-        let ways: [_; 8] = core::array::from_fn(|at| -light.place.seen_from(&corners[at]));
+        let Self(corners) = Self::hiding(object, frame, &light.place)?;
+        let mut ways = corners.clone();
+        for way in &mut ways {
+            *way = -light.place.seen_from(way);
+        }
         let mut passage: Option<Passage<R>> = None;
         for receiver in frame.objects.iter().filter(|receiver| {
             receiver.index != object.index && receiver.blockers_of(index).has(object.index)
@@ -194,9 +205,15 @@ impl<R: Real> Hull<R> {
                 None => own,
             });
         }
-        let ends = passage.iter().flat_map(Passage::ends).enumerate();
-        let point = |(at, end): (usize, &R)| corners[at % 8].add_scaled(&ways[at % 8], *end);
-        Some(Self(ends.map(point).collect()))
+        let mut hull = heapless::Vec::new();
+        if let Some(Passage(ends)) = &passage {
+            for lengths in &ends[..if ends[0] == ends[1] { 1 } else { 2 }] {
+                for ((corner, way), length) in corners.iter().zip(&ways).zip(lengths) {
+                    let _ = hull.push(corner.add_scaled(way, *length));
+                }
+            }
+        }
+        Some(Self(hull))
     }
 
     /// Its image in the face of a mirror that the eye sees across `axis`, unless all of it is

@@ -24,13 +24,7 @@ fn a_small_ball_over_a_matte_floor_costs_a_fraction_of_a_frame() {
                 "{core:?} {quality}: {dearest} of {} instructions, {share:.3}",
                 whole.instructions
             );
-            // A known miss: the Cortex-M0 is held to its present figures.
-            let most = match (core, quality) {
-                (Core::M0, "draft") => 0.345,
-                (Core::M0, _) => 0.29,
-                _ => 0.25,
-            };
-            assert!(share < most);
+            assert!(share < 0.25);
         }
     }
 }
