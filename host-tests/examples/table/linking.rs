@@ -43,6 +43,30 @@ const FEATURES: &[Feature] = &[
         is_used: |scene, _| has_mesh(scene),
     },
     Feature {
+        path: "render::shadow::",
+        is_used: |scene, _| has_pairs(scene),
+    },
+    Feature {
+        path: "render::depth::DepthTest",
+        is_used: |scene, _| has_pairs(scene),
+    },
+    Feature {
+        path: "::PlainSphere",
+        is_used: |scene, _| has_shape(scene, |it| matches!(it, Shape::Sphere { .. })),
+    },
+    Feature {
+        path: "::PlainFlat",
+        is_used: |scene, _| has_shape(scene, |it| !matches!(it, Shape::Sphere { .. })),
+    },
+    Feature {
+        path: "::facets::",
+        is_used: |scene, _| has_mesh(scene),
+    },
+    Feature {
+        path: "render::shadow::volumes::",
+        is_used: |scene, _| has_mesh(scene),
+    },
+    Feature {
         path: "render::shadow::packets::",
         is_used: |scene, _| has_mesh(scene),
     },
@@ -67,7 +91,15 @@ const FEATURES: &[Feature] = &[
     },
     Feature {
         path: "whitted::follow_",
-        is_used: |_, rust| has_any(rust, &[".with_reflect(", ".with_metal("]) || has_glass(rust),
+        is_used: |_, rust| has_mirrors(rust),
+    },
+    Feature {
+        path: "cuts::cut_mirror",
+        is_used: |_, rust| has_mirrors(rust),
+    },
+    Feature {
+        path: "cuts::cut_checker",
+        is_used: |_, rust| rust.contains(".with_checker("),
     },
     Feature {
         path: "whitted::Forks",
@@ -172,6 +204,15 @@ fn capacity(rust: &str) -> usize {
 fn has_mesh(scene: &SceneFile) -> bool {
     has_shape(scene, |it| matches!(it, Shape::Mesh { .. }))
         || (is_large(scene) && has_shape(scene, |it| matches!(it, Shape::Box { .. })))
+}
+
+/// Whether one face can hide or shade another.
+fn has_pairs(scene: &SceneFile) -> bool {
+    scene.objects.len() > 1 || has_mesh(scene)
+}
+
+fn has_mirrors(rust: &str) -> bool {
+    has_any(rust, &[".with_reflect(", ".with_metal("]) || has_glass(rust)
 }
 
 fn has_any(rust: &str, calls: &[&str]) -> bool {
