@@ -1,5 +1,7 @@
 //! Building a tree in place, with no memory but its own.
 
+use core::ops::Range;
+
 use super::{Bounds, Link, Node};
 use crate::math::Vector;
 
@@ -13,72 +15,79 @@ pub fn build(
     leaf_size: usize,
     make_leaf: &mut dyn FnMut(&mut [Node]) -> Option<u32>,
 ) -> usize {
-    let (count, mut written) = (nodes.len() / 2, 0);
+    let count = nodes.len() / 2;
+    let mut builder = Builder {
+        nodes,
+        written: 0,
+        leaf_size,
+        make_leaf,
+    };
     if count > 0 {
-        split(nodes, count..2 * count, &mut written, leaf_size, make_leaf);
+        builder.split(count..2 * count, u64::MAX);
     }
-    written
+    builder.written
 }
 
-/// Writes the subtree of `items`. A tree of n items has fewer than n inner nodes, so what is
-/// written never catches up with items that are still needed. Each split leaves at most three quarters
-/// on a side, which bounds the depth.
-fn split(
-    nodes: &mut [Node],
-    items: core::ops::Range<usize>,
-    written: &mut usize,
+struct Builder<'b> {
+    nodes: &'b mut [Node],
+    written: usize,
     leaf_size: usize,
-    make_leaf: &mut dyn FnMut(&mut [Node]) -> Option<u32>,
-) {
-    let own = &mut nodes[items.clone()];
-    let bounds = Bounds::around(own.iter().map(Bounds::of));
-    let (index, count) = (*written, own.len());
-    *written += 1;
-    let link = match (count <= leaf_size).then(|| make_leaf(own)).flatten() {
-        Some(leaf) => Link::Leaf(leaf),
-        None => {
-            // Whole leaves on one side keep nearly all of them full.
-            let leaves = count.div_ceil(leaf_size);
-            let mut half = if leaves > 1 {
-                leaves / 2 * leaf_size
-            } else {
-                count / 2
-            };
-            let (mut axis, mut least) = (0, u64::MAX);
-            let centers = Bounds::around(
-                own.iter()
-                    .map(|item| Bounds::point(Bounds::of(item).center)),
-            );
-            for candidate in 0..3 {
-                let (cost, before) = best_cut(own, &centers, candidate);
-                if cost < least {
-                    (axis, least) = (candidate, cost);
-                    if leaves > 1 {
-                        half = ((before + leaf_size / 2) / leaf_size)
-                            .clamp(leaves.div_ceil(4), leaves - leaves.div_ceil(4))
-                            * leaf_size;
-                    }
-                }
-            }
-            select(own, half, |item| super::field(item, axis) as i16);
-            split(
-                nodes,
-                items.start..items.start + half,
-                written,
-                leaf_size,
-                make_leaf,
-            );
-            split(
-                nodes,
-                items.start + half..items.end,
-                written,
-                leaf_size,
-                make_leaf,
-            );
-            Link::Until(*written as u32)
+    make_leaf: &'b mut dyn FnMut(&mut [Node]) -> Option<u32>,
+}
+
+impl Builder<'_> {
+    /// Writes the subtree of `items`, below a node with an `outer` area. A tree of n items has fewer
+    /// than n inner nodes, so what is written never catches up with items that are still needed.
+    fn split(&mut self, items: Range<usize>, outer: u64) {
+        let own = &mut self.nodes[items.clone()];
+        let (index, bounds) = (self.written, Bounds::around(own.iter().map(Bounds::of)));
+        if own.len() <= self.leaf_size
+            && let Some(leaf) = (self.make_leaf)(own)
+        {
+            self.nodes[index] = bounds.node(Link::Leaf(leaf));
+            return self.written += 1;
         }
+        let middle = items.start + partition(own, self.leaf_size);
+        // A box that many of the rays in the outer one meet costs more tests than it saves.
+        let is_kept = area(&bounds) < outer / 8 * 3;
+        let outer = if is_kept { area(&bounds) } else { outer };
+        self.written += usize::from(is_kept);
+        self.split(items.start..middle, outer);
+        self.split(middle..items.end, outer);
+        if is_kept {
+            self.nodes[index] = bounds.node(Link::Until(self.written as u32));
+        }
+    }
+}
+
+/// In proportion to the chance that a ray meets a box.
+fn area(bounds: &Bounds) -> u64 {
+    let Vector { x, y, z } = bounds.half.map(|half| half as u64 + 1);
+    x * y + y * z + z * x
+}
+
+/// Sorts items into two groups, and gives the size of the first. Neither has more than three
+/// quarters, which bounds the depth of the tree.
+fn partition(items: &mut [Node], leaf_size: usize) -> usize {
+    let centers = Bounds::around(
+        items
+            .iter()
+            .map(|item| Bounds::point(Bounds::of(item).center)),
+    );
+    let cuts = (0..3).map(|axis| (best_cut(items, &centers, axis), axis));
+    let ((cost, before), axis) = cuts.min_by_key(|((cost, _), _)| *cost).unwrap_or_default();
+    // Whole leaves on one side keep nearly all of them full.
+    let (leaves, near) = (
+        items.len().div_ceil(leaf_size),
+        (before + leaf_size / 2) / leaf_size,
+    );
+    let first = match (leaves, cost) {
+        (..=1, _) => items.len() / 2,
+        (_, u64::MAX) => leaves / 2 * leaf_size,
+        _ => near.clamp(leaves.div_ceil(4), leaves - leaves.div_ceil(4)) * leaf_size,
     };
-    nodes[index] = bounds.node(link);
+    select(items, first, |item| super::field(item, axis) as i16);
+    first
 }
 
 /// The cheapest of seven cuts across an axis by the surface area heuristic: its cost, and the number
@@ -104,8 +113,7 @@ fn best_cut(items: &[Node], centers: &Bounds, axis: usize) -> (u64, usize) {
     }
     let cost = |bins: &[(Option<Bounds>, usize)]| {
         let (bounds, count) = bins.iter().copied().fold((None, 0), join);
-        let Vector { x, y, z } = bounds?.half.map(|half| half as u64 + 1);
-        Some(((x * y + y * z + z * x) * count as u64, count))
+        Some((area(&bounds?) * count as u64, count))
     };
     let cuts = (1..BINS).filter_map(|cut| cost(&bins[..cut]).zip(cost(&bins[cut..])));
     cuts.map(|((low, before), (high, _))| (low + high, before))

@@ -39,7 +39,8 @@ impl<N: Number> GridRay<N> {
     #[inline(never)]
     pub fn new(ray: &Ray<N>, per_unit: &Vector<N::Real>, [near, far]: [N; 2], radius: N) -> Self {
         let shrinking = per_unit.shrinking();
-        let direction = (ray.direction.fine::<N>().scaled(per_unit, shrinking)).map(N::to_i32);
+        let direction = ray.direction.fine::<N>().scaled(per_unit, shrinking);
+        let direction = direction.map(|length| within(length.to_i32(), 29));
         let size = direction.map(i32::abs);
         let axes = if size.x > size.y && size.x > size.z {
             [1, 2, 0]

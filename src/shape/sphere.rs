@@ -16,9 +16,11 @@ pub struct Ball;
 #[derive(Debug)]
 pub struct Ellipsoid<N: Number> {
     hit: fn(&Instance<N>, &Query<N>) -> Option<Crossing<N>>,
-    graze: fn(&Instance<N>, &Ray<N>) -> (N, N::Unit),
+    graze: Graze<N>,
     normal: fn(&Instance<N>, Vector<N>) -> Vector<N::Unit>,
 }
+
+type Graze<N> = fn(&Instance<N>, &Ray<N>) -> (N, <N as Number>::Unit);
 
 impl<N: Number> Ellipsoid<N> {
     pub const CODE: &'static Self = &Self {

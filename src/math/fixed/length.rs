@@ -147,12 +147,12 @@ impl Number for Fixed {
         }
         let (mut length, left) = (self.0, factor.octave() + octaves + 1);
         if left > 0 {
-            let most = 2 * FAR >> left.min(29);
+            let most = (2 * FAR) >> left.min(29);
             length = length.clamp(-most, most) << left.min(29);
         }
         // The significand is a share from a half to 1, in 15 bits and 9 more.
         let digits = factor.digits();
-        let rest = (length >> 15) * (digits << 15 >> 23) as i32 >> 9;
+        let rest = ((length >> 15) * (digits << 15 >> 23) as i32) >> 9;
         let mut length = mul_q15(length, (digits >> 17) as i32) + rest;
         if left < 0 {
             length = ((length >> (!left).min(31)) + 1) >> 1;
