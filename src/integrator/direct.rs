@@ -157,9 +157,16 @@ impl<'f, N: Number> Frame<'f, N> {
         length: N,
         blockers: Set,
     ) -> bool {
+        let (object, mut origin) = (surface.object, surface.point);
+        if surface.true_normal.is_some() {
+            rarely();
+            let lifted =
+                (object.primitive).lifted(&object.instance, surface.part, surface.side, origin);
+            origin = lifted.unwrap_or(origin);
+        }
         self.cast(
             surface.departure(surface.side),
-            Ray::new(surface.point, *direction),
+            Ray::new(origin, *direction),
             length,
             Wanted::Any,
             blockers,

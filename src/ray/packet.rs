@@ -46,7 +46,7 @@ impl<N: Number> LightView<N> {
     };
 
     /// The view from `origin`, where `up` leads to the light.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(origin: Vector<N>, up: Vector<N::Unit>, lamp: Option<(i32, u32)>) -> Self {
         let (zero, long) = (N::ZERO, up.with_length(N::from_i32(1 << 24)));
         let across = N::normalize(match long.x.abs() > long.y.abs() {
@@ -213,11 +213,13 @@ impl<N: Number> Packet<N> {
         bins: [Bins::EMPTY; 3],
     };
 
-    /// Takes in the patches with these [extents](LightView::extent), which lie within `whole`.
+    /// Takes in the patches with these [extents](LightView::extent).
     #[inline(always)]
-    pub fn fill(&mut self, extents: &mut [Extent], mut whole: Extent) {
-        for extent in extents.iter_mut().chain([&mut whole]) {
+    pub fn fill(&mut self, extents: &mut [Extent]) {
+        let mut whole = NOWHERE;
+        for extent in extents.iter_mut() {
             *extent = self.view.project(*extent);
+            whole = union(whole, *extent);
         }
         for (axis, bins) in self.bins.iter_mut().enumerate() {
             bins.fill(extents, &whole, axis);

@@ -23,7 +23,7 @@ pub(crate) use flat::hit_plane;
 pub use flat::{Disc, Triangle};
 pub use group::Group;
 pub(crate) use instance::Instance;
-pub(crate) use mesh::{CornerPaint, MeshFace};
+pub(crate) use mesh::{CornerPaint, Grid, MeshFace, Points};
 pub use mesh::{Face, Mesh, PaintedFace};
 pub use primitive::Shape;
 pub(crate) use primitive::{

@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::linking::{AddShortcuts, Renderer};
 use crate::material::{Bsdf, Optics};
 use crate::math::{
-    Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Sphere, Unit, Vec3, Vector,
+    Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Side, Sphere, Unit, Vec3, Vector,
 };
 use crate::raster::{Gradient, Projection, Raster, View, Window};
 use crate::ray::{Beam, Crossing, Query};
@@ -138,7 +138,7 @@ impl<'a, N: Number> Fit<'a, N> {
 
 /// A shape in its cube.
 ///
-/// The first two methods make a plain ray tracer, and define the picture. The rest find the same
+/// The first three methods make a plain ray tracer, and define the picture. The rest find the same
 /// for many rays at once. `node` is a subtree of the shape's BVH, where 0 is the whole shape.
 pub trait Primitive<N: Number>: Sync {
     /// The crossing that `query` asks for.
@@ -150,6 +150,11 @@ pub trait Primitive<N: Number>: Sync {
     /// Whether a flat shape has this point of its plane.
     fn covers(&self, _: &Instance<N>, _point: Vector<N>) -> bool {
         true
+    }
+
+    /// Where the shadow rays of a point on one side of a smooth part start.
+    fn lifted(&self, _: &Instance<N>, _part: u32, _: Side, _: Vector<N>) -> Option<Vector<N>> {
+        None
     }
 
     /// Draws its parts.

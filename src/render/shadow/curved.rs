@@ -6,7 +6,7 @@
 
 use super::Receiver;
 use crate::frame::Placed;
-use crate::math::{Number, Ray, Scalar, Side, Vector};
+use crate::math::{Number, Ray, Side, Vector};
 use crate::raster::{Run, Window};
 use crate::ray::{Query, Wanted, rounding};
 use crate::render::shade::Place;
@@ -29,7 +29,7 @@ struct Probe<N> {
 /// The centre and the radius of the ball that has two points as its poles. It holds any arc between
 /// them of up to half a circle.
 #[inline(always)]
-fn ball_between<N: Number>(a: Vector<N>, b: Vector<N>) -> (Vector<N>, N) {
+pub fn ball_between<N: Number>(a: Vector<N>, b: Vector<N>) -> (Vector<N>, N) {
     let half = (b - a).map(|c| c.halved(1));
     (a + half, length(half) + rounding(a).times(2))
 }
@@ -53,31 +53,11 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         self.point_if(x, y, true).unwrap_or(Vector::ZERO)
     }
 
-    /// A ball around the samples that a sphere shows in a window.
-    #[inline(never)]
-    pub(super) fn ball_on_sphere(&mut self, window: &Window) -> Option<(Vector<N>, N)> {
-        let mut bounds = None;
-        self.for_each_run(window, &mut |this, y, run| {
-            let (center, radius) =
-                ball_between(this.point(run.start, y), this.point(run.end - 1, y));
-            let (least, most, widest) = bounds.get_or_insert((center, center, radius));
-            *least = least.zip(center, Scalar::min);
-            *most = most.zip(center, Scalar::max);
-            *widest = radius.max(*widest);
-        });
-        let (least, most, widest) = bounds?;
-        let (center, radius) = ball_between(least, most);
-        Some((center, radius + widest + rounding(center).times(4)))
-    }
-
     /// Finds what may shade a ball, and tries that on a window of the face, which lies in the ball.
     #[inline(never)]
     pub(super) fn gather(&mut self, center: Vector<N>, radius: N, window: &Window) {
         let (page, beam) = (self.view.page, self.blockers.light.beam(center, radius));
         let (mut batch, mut has_meshes) = (heapless::Vec::<_, 6>::new(), false);
-        let sweep = |this: &mut Self, batch: &Batch<'f, N>| {
-            this.for_each_run(window, &mut |this, y, run| this.sweep(batch, y, run));
-        };
         page.frame
             .objects_along(&beam, self.blockers.set, &mut |blocker| {
                 if !self.blockers.has(blocker) {
@@ -102,23 +82,28 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                             return;
                         }
                         if batch.is_full() {
-                            sweep(self, &batch);
+                            self.sweep(&batch, window);
                             batch.clear();
                         }
                         let _ = batch.push((blocker, occluder));
                     });
             });
         if !batch.is_empty() {
-            sweep(self, &batch);
+            self.sweep(&batch, window);
         }
         if let Some(packets) = page.frame.setting.shortcuts.packets.filter(|_| has_meshes) {
             (packets.on_curved_face)(self, window);
         }
     }
 
-    /// Adds the samples of a run that a batch blocks to the mask.
+    /// Adds the samples of a window that a batch blocks to the mask.
     #[inline(never)]
-    pub(super) fn sweep(&mut self, batch: &Batch<'f, N>, y: i32, mut run: Run) {
+    pub(super) fn sweep(&mut self, batch: &Batch<'f, N>, window: &Window) {
+        self.for_each_run(window, &mut |this, y, run| this.sweep_run(batch, y, run));
+    }
+
+    #[inline(always)]
+    fn sweep_run(&mut self, batch: &Batch<'f, N>, y: i32, mut run: Run) {
         let mut sweep = Sweep {
             receiver: self,
             batch,

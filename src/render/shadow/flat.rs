@@ -3,45 +3,12 @@
 
 use super::Receiver;
 use crate::frame::Placed;
-use crate::math::{Number, Plane, Real, Scalar, Sphere};
+use crate::math::{Number, Plane, Real, Scalar};
 use crate::raster::{Coverage, Sides, Target, View, Window};
 use crate::render::cover::Pass;
 use crate::shape::{Kind, Occluder};
 
 impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
-    /// The plane that stands for a vast sphere in a tile, if that moves no shadow by more than a
-    /// small share of a sample.
-    #[inline(never)]
-    pub(super) fn tangent_plane(
-        &self,
-        sphere: &Sphere<N>,
-        tile: &Window,
-    ) -> Option<Plane<N::Real>> {
-        let (camera, radius) = (self.view.page.camera, sphere.radius.cast::<N::Real>());
-        let middle = self.point_if(tile.left + tile.width() as i32 / 2, tile.top + 4, false)?;
-        let mut reach = N::ZERO;
-        for corner in 0..4 {
-            let x = if corner & 1 == 0 {
-                tile.left
-            } else {
-                tile.right - 1
-            };
-            let y = if corner & 2 == 0 {
-                tile.top
-            } else {
-                tile.bottom - 1
-            };
-            reach = reach.max(N::normalize(self.point_if(x, y, false)? - middle).1);
-        }
-        let normal = (middle - sphere.center).cast::<N::Real>().normalized().0;
-        let sag = reach.cast::<N::Real>() / radius * reach.halved(1).cast();
-        // The lower the light, the further a shadow moves.
-        let cosine = normal.dot(self.blockers.light.seen_from(middle).0.cast());
-        let mut plane = Plane::through(&sphere.center.cast(), normal);
-        plane.offset = plane.offset - radius + sag.halved(2);
-        (sag.times(16) < cosine * camera.sample_size(middle).cast()).then_some(plane)
-    }
-
     /// Draws the blockers where they shade a plane in a window.
     #[inline(never)]
     pub(super) fn project_blockers(&mut self, plane: &Plane<N::Real>, window: &Window) {
@@ -52,7 +19,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             return;
         }
         let view = page.camera.view.of_shadows(plane, light);
-        let others = object.blockers_of(self.blockers.mark.ilog2() as usize);
+        let others = self.blockers.others;
         page.frame
             .objects_in(&view, window, others, &mut |blocker| {
                 if others.has(blocker.index) && blocker.index != object.index {
@@ -131,7 +98,16 @@ impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
         };
         for (row, run) in coverage.iter() {
             let run = run.within(self.window.columns());
-            receiver.sweep(&[(self.blocker, whole)], self.window.top + row as i32, run);
+            let (left, right, top) = (run.start, run.end, self.window.top + row as i32);
+            if left < right {
+                let row = Window {
+                    left,
+                    right,
+                    top,
+                    bottom: top + 1,
+                };
+                receiver.sweep(&[(self.blocker, whole)], &row);
+            }
         }
     }
 }

@@ -4,10 +4,12 @@
 //! | --- | --- | --- |
 //! | A large, flat face | `flat.rs` | The blockers are drawn as the light sees them |
 //! | A curved face | `curved.rs` | Shadow rays close in on its edges |
+//! | A vast sphere | `ground.rs` | In tiles, most of which are as good as flat |
 //! | A mesh from itself, a small or smooth face of one, or a curved face under one | `packets.rs`, `volumes.rs` | Many share one search for what is above them |
 
 mod curved;
 mod flat;
+mod ground;
 mod packets;
 mod volumes;
 
@@ -25,9 +27,6 @@ pub use packets::Packets;
 /// Faces have a mark for this many lights. Any further ones cast a shadow ray from each sample.
 pub const LIGHTS: usize = 8;
 
-/// The ground is far larger than its shadows, so it is taken in tiles of this many columns and rows.
-const TILE: [i32; 2] = [32, 8];
-
 /// Cuts the shadows out of faces that have been bounded.
 #[inline(never)]
 pub fn find_shadows<N: Number>(
@@ -36,31 +35,30 @@ pub fn find_shadows<N: Number>(
 ) -> Result<(), Full> {
     let mut mask = None;
     for (index, light) in page.frame.lights.iter().enumerate().take(LIGHTS) {
-        let mut last_mesh = None;
-        if light.casts_shadows {
-            visibility.bound_faces();
+        if !light.casts_shadows {
+            continue;
         }
-        for id in 2..visibility.faces.len() * usize::from(light.casts_shadows) {
+        visibility.bound_faces();
+        let mut last_mesh = None;
+        for id in 2..visibility.faces.len() {
             let face = &visibility.faces[id];
             if let Some(object) = page.frame.objects.get(face.object as usize)
                 && face.shows()
                 && usize::from(face.whole) == id
-                && !(face.is_small && last_mesh == Some(face.object) && !object.surrounds_eye)
                 && let blockers = Blockers::of(object, index, light)
                 && blockers.set != Set::NONE
             {
+                let is_mesh = object.instance.kind == Kind::Mesh;
                 let mask = mask.get_or_insert_with(|| Mask::new(&visibility.window));
-                if object.instance.kind == Kind::Mesh
+                let is_packed = is_mesh && (face.is_small || blockers.others == Set::NONE);
+                if !is_packed || blockers.shut_in(face) {
+                    Receiver::shade(page, blockers, visibility, mask, id)?;
+                }
+                if is_mesh
                     && last_mesh.replace(object.index) != Some(object.index)
                     && let Some(packets) = page.frame.setting.shortcuts.packets
                 {
                     (packets.on_mesh)(page, blockers, visibility, mask, id)?;
-                }
-                if last_mesh != Some(object.index)
-                    || object.surrounds_eye
-                    || object.blockers_of(index) != Set::NONE
-                {
-                    Receiver::shade(page, blockers, visibility, mask, id)?;
                 }
             }
         }
@@ -72,70 +70,56 @@ pub fn find_shadows<N: Number>(
 #[derive(Clone, Copy)]
 struct Blockers<'b, 'f, N: Number> {
     set: Set,
+    /// The same without it.
+    others: Set,
     receiver: &'f Placed<'f, N>,
     light: &'b Emitter<N>,
     /// What a face that they shade is marked with.
     mark: u16,
+    has_receiver: bool,
 }
 
 impl<'b, 'f, N: Number> Blockers<'b, 'f, N> {
     #[inline(always)]
     fn of(receiver: &'f Placed<'f, N>, index: usize, light: &'b Emitter<N>) -> Self {
-        let mut blockers = Self {
-            set: receiver.blockers_of(index),
+        let has_receiver = receiver.surrounds_eye || receiver.may_return(Side::Outside);
+        let others = receiver.blockers_of(index);
+        Self {
+            set: Set(others.0 | u32::from(has_receiver) << (receiver.index % 32)),
+            others,
             receiver,
             light,
             mark: 1 << index,
-        };
-        blockers.set.0 |= u32::from(blockers.has_receiver()) << (receiver.index % 32);
-        blockers
-    }
-
-    #[inline(always)]
-    fn has_receiver(&self) -> bool {
-        self.receiver.surrounds_eye || self.receiver.may_return(Side::Outside)
+            has_receiver,
+        }
     }
 
     #[inline(always)]
     fn has(&self, object: &Placed<'f, N>) -> bool {
-        self.set.has(object.index) && (object.index != self.receiver.index || self.has_receiver())
+        self.set.has(object.index) && (object.index != self.receiver.index || self.has_receiver)
+    }
+
+    /// Whether the light may be within an object's slabs.
+    #[inline(never)]
+    fn is_light_in(&self, object: &Placed<'f, N>) -> bool {
+        (self.light.position()).is_some_and(|at| object.instance.may_contain(at))
     }
 
     /// Whether a face is on the inside of a closed solid that the light is outside of.
     #[inline(always)]
     fn shut_in(&self, face: &Face) -> bool {
-        let Placed {
-            instance,
-            surrounds_eye,
-            ..
-        } = self.receiver;
-        face.is_inside
-            && *surrounds_eye
-            && !self
-                .light
-                .position()
-                .is_some_and(|at| instance.may_contain(at))
+        face.is_inside && self.receiver.surrounds_eye && !self.is_light_in(self.receiver)
     }
 
     /// Which faces of a closed blocker are enough to find its shadow.
-    #[inline(never)]
+    #[inline(always)]
     fn sides(&self, blocker: &Placed<'f, N>) -> Sides {
-        if blocker.index == self.receiver.index {
+        match blocker.index == self.receiver.index {
             // A ray from the outside must enter the solid again, through a face that looks away
             // from the light. That leaves out the lit face's own neighbours.
-            if blocker.surrounds_eye {
-                Sides::Both
-            } else {
-                Sides::Back
-            }
-        } else if self
-            .light
-            .position()
-            .is_some_and(|position| blocker.instance.may_contain(position))
-        {
-            Sides::Both
-        } else {
-            Sides::Front
+            true if !blocker.surrounds_eye => Sides::Back,
+            false if !self.is_light_in(blocker) => Sides::Front,
+            _ => Sides::Both,
         }
     }
 }
@@ -183,7 +167,6 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         self.view.whole.needs_points = !light.is_distant;
         self.view.turn_to(&face, None);
         let (bsdf, whole) = (self.view.bsdf(), &self.view.whole);
-        let is_packed = instance.kind == Kind::Mesh && (face.is_small || whole.is_smooth);
         if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) || self.view.traces_own_shadows() {
             return;
         }
@@ -191,19 +174,15 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             Form::Flat(_) if self.blockers.shut_in(&face) => {
                 (window.top..window.bottom).for_each(|y| self.mask.add(y, window.columns()));
             }
-            Form::Flat(_) if is_packed => {}
             Form::Flat(point) => {
-                if !whole
-                    .look
-                    .normal
-                    .dot(light.seen_from(point).0)
-                    .is_negative()
+                let cosine = whole.look.normal.dot(light.seen_from(point).0);
+                if !(cosine.is_negative() || whole.is_smooth)
                     && let Some(plane) = self.view.plane()
                 {
                     self.project_blockers(&plane, &window);
                 }
             }
-            Form::Ground(sphere) => self.find_in_tiles(&sphere, &window),
+            Form::Ground(sphere) => self.find_on_ground(&sphere, &window),
             Form::Sphere(Sphere { center, radius, .. }) => self.gather(center, radius, &window),
             Form::Curved => {
                 let (center, radius) = match face.is_traced {
@@ -212,39 +191,6 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                 };
                 self.gather(center, radius, &window);
             }
-        }
-    }
-
-    #[inline(never)]
-    fn find_in_tiles(&mut self, ground: &Sphere<N>, window: &Window) {
-        let (page, [width, height]) = (self.view.page, TILE);
-        let mut top = window.top - ((window.top + page.origin[1]) & (height - 1));
-        let mut left = page.cell_start(window.left, width);
-        while top < window.bottom {
-            let (right, bottom) = (left + width, top + height);
-            let part = Window {
-                left: left.max(window.left),
-                right: right.min(window.right),
-                top: top.max(window.top),
-                bottom: bottom.min(window.bottom),
-            };
-            if let Some(plane) = self.tangent_plane(
-                ground,
-                &Window {
-                    left,
-                    right,
-                    top,
-                    bottom,
-                },
-            ) {
-                self.project_blockers(&plane, &part);
-            } else if let Some((center, radius)) = self.ball_on_sphere(&part) {
-                self.gather(center, radius, &part);
-            }
-            (left, top) = match right < window.right {
-                true => (right, top),
-                false => (page.cell_start(window.left, width), bottom),
-            };
         }
     }
 

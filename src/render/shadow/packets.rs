@@ -8,14 +8,14 @@ use heapless::Vec;
 use super::volumes::Shading;
 use super::{Blockers, Receiver};
 use crate::bvh::Steps;
-use crate::math::{Number, Plane, Real, Scalar, Side, Unit, Vector};
+use crate::math::{Number, Plane, Real, Scalar, Side, Unit};
 use crate::raster::Window;
 use crate::ray::{Beam, HalfSpace, LightView, Packet, Patches, each, rounding, union};
 use crate::render::face::FaceView;
 use crate::render::mask::Mask;
 use crate::render::pipeline::Page;
 use crate::render::visibility::{Face, Full, Visibility};
-use crate::shape::{Instance, Kind, MeshFace};
+use crate::shape::{Grid, Instance, Kind, MeshFace, Points};
 
 const PATCHES: usize = Patches::BITS as usize;
 
@@ -41,8 +41,6 @@ impl<N: Number> Packets<N> {
     };
 }
 
-pub type Points<N> = Vec<Vector<N>, 4>;
-
 /// Some samples, whose shadow rays start within `thickness` of the hull of some points.
 pub struct Patch<N> {
     pub points: Points<N>,
@@ -57,39 +55,6 @@ pub enum Samples {
     Face { id: u8, is_large: bool },
     /// One for each point, from this column of this row of the window on.
     Row(i16, u8),
-}
-
-/// A shape's grid in working space.
-pub struct Grid<N> {
-    pub center: Vector<N>,
-    pub axes: [Vector<N>; 3],
-}
-
-impl<N: Number> Grid<N> {
-    #[inline(never)]
-    pub fn new(instance: &Instance<N>) -> Self {
-        let [x, y, z] = &instance.to_world.axes;
-        Self {
-            center: instance.bounds.center,
-            axes: [x.cast(), y.cast(), z.cast()],
-        }
-    }
-
-    /// Gives `points` the corners of a face.
-    #[inline(never)]
-    pub fn place(&self, face: &MeshFace<'_>, points: &mut Points<N>) {
-        let [x, y, z] = self.axes;
-        for corner in face.corners() {
-            let share = corner.map(N::Unit::from_q15);
-            let along = |x, y, z| N::along(Vector::new(x, y, z), share);
-            let way = Vector::new(
-                along(x.x, y.x, z.x),
-                along(x.y, y.y, z.y),
-                along(x.z, y.z, z.z),
-            );
-            let _ = points.push(self.center + way);
-        }
-    }
 }
 
 impl<N: Number> Patch<N> {
@@ -328,21 +293,14 @@ impl<'j, 'f, N: Number> Job<'j, '_, 'f, N> {
                 break;
             }
         }
-        let whole = extents
-            .iter()
-            .copied()
-            .reduce(union)
-            .unwrap_or([Steps::splat(0); 2]);
-        let (mut center, mut radius) = packet.view.ball(whole);
-        if extents.is_empty() {
-            packet.view = LightView::BLIND;
-            (center, radius, _) = (
-                receiver.bounds.center,
-                receiver.bounds.radius,
-                extents.push(whole),
-            );
-        }
-        packet.fill(&mut extents, whole);
+        let (center, radius) = match extents.iter().copied().reduce(union) {
+            Some(whole) => packet.view.ball(whole),
+            None => {
+                (packet.view, _) = (LightView::BLIND, extents.push([Steps::splat(0); 2]));
+                (receiver.bounds.center, receiver.bounds.radius)
+            }
+        };
+        packet.fill(&mut extents);
         let margin = rounding(center) + receiver.slack;
         (extents.len(), light.beam(center, radius + margin))
     }

@@ -5,7 +5,7 @@
 
 use heapless::Vec;
 
-use super::packets::{Grid, Job, Patch, Points, Samples};
+use super::packets::{Job, Patch, Samples};
 use crate::bvh::{Bounds, Steps};
 use crate::frame::Placed;
 use crate::math::{Homogeneous, Number, Ray, Scalar, Side, Unit, Vector};
@@ -13,7 +13,7 @@ use crate::raster::{Run, Sides};
 use crate::ray::{HalfSpace, Overhead, Packet, Patches, Query, Wanted, each, rounding};
 use crate::render::mask::Mask;
 use crate::render::visibility::Face;
-use crate::shape::{Instance, Kind, MeshFace};
+use crate::shape::{Grid, Instance, Kind, MeshFace, Points};
 
 /// Volumes are tried this many at a time, so that the work on a patch serves several.
 const BATCH: usize = 4;

@@ -3,9 +3,9 @@
 use core::ops::ControlFlow;
 
 use super::Mesh;
-use super::leaf::{LEAF_VERTICES, Leaf, Section, each};
-use crate::bvh::{Bounds, GridRay, Link, Walk, field};
-use crate::math::{Number, Ray, Real, Scalar, Side, Unit, Vec3, Vector};
+use super::leaf::{LEAF_VERTICES, Leaf, each};
+use crate::bvh::{GridRay, Link, Walk, field};
+use crate::math::{Number, Ray, Real, Scalar, Side, Vec3, Vector};
 use crate::ray::{Crossing, Query, Wanted};
 use crate::shape::Instance;
 
@@ -20,6 +20,14 @@ struct Passage<'a, R> {
 impl<R> Passage<'_, R> {
     fn face(&self) -> u32 {
         self.part & 15
+    }
+
+    /// Whether it is just the ray leaving the surface that it starts on. A shadow ray from outside a
+    /// solid is blocked where it enters again, so one that only dips under its neighbours is not.
+    #[inline(always)]
+    fn is_own_surface(&self, (part, side): (u32, Side), wanted: Wanted) -> bool {
+        let is_dipping = side == Side::Outside && self.side == Side::Inside && !self.is_open();
+        self.part == part || (wanted == Wanted::Any && is_dipping)
     }
 
     fn is_open(&self) -> bool {
@@ -48,7 +56,7 @@ impl<'a> Mesh<'a> {
             &mut |passage, ray| {
                 if query
                     .leaving
-                    .is_some_and(|from| self.is_own_surface(instance, from, passage, query.wanted))
+                    .is_some_and(|from| passage.is_own_surface(from, query.wanted))
                 {
                     return ControlFlow::Continue(());
                 }
@@ -77,34 +85,6 @@ impl<'a> Mesh<'a> {
             },
         );
         best.map(|(crossing, _)| crossing)
-    }
-
-    /// Whether a passage is just the ray leaving the surface that it starts on.
-    ///
-    /// Near the edge of the light, the flat faces of a smooth mesh would shade one another where
-    /// the curved surface does not. Such a shadow ray dips under its neighbours, and so meets them
-    /// from the other side than the one that it left.
-    #[inline(always)]
-    fn is_own_surface<N: Number>(
-        &self,
-        instance: &Instance<N>,
-        (part, side): (u32, Side),
-        passage: &Passage<'a, N::Real>,
-        wanted: Wanted,
-    ) -> bool {
-        let is_near = || {
-            let radius = self
-                .blob
-                .nodes
-                .get(part as usize >> 4)
-                .map_or(0, |node| Bounds::of(node).radius());
-            (passage.distance * instance.per_unit.x).to_q15() < radius
-        };
-        passage.part == part
-            || (wanted == Wanted::Any
-                && passage.side != side
-                && ((side == Side::Outside && !passage.is_open())
-                    || (passage.leaf.has(Section::VertexNormals) && is_near())))
     }
 
     /// Whether a point is within a closed piece: a ray from there leaves more often than it enters.

@@ -1,9 +1,9 @@
 //! Triangle meshes, drawn in place from their baked bytes.
 
 mod bake;
-mod bulge;
 mod closed;
 mod cover;
+mod face;
 mod hit;
 mod leaf;
 mod normal;
@@ -11,16 +11,15 @@ mod packet;
 mod paint;
 
 pub use bake::{Face, PaintedFace};
-use bulge::Bulge;
+pub use face::{Grid, MeshFace, Points};
 use leaf::{Leaf, Section};
 use normal::Normal;
-pub use packet::MeshFace;
 pub use paint::CornerPaint;
 use paint::Painter;
 
 use super::blob::Blob;
 use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Primitive, Shape};
-use crate::bvh::{Bounds, Link, Steps, field};
+use crate::bvh::{Bounds, Steps, field};
 use crate::error::Fault;
 use crate::math::{Homogeneous, Number, Plane, Real, Rgb, Scalar, Side, Unit, Vector};
 use crate::raster::{Gradient, Projection, Raster, View, Window};
@@ -75,11 +74,8 @@ impl<'a> Mesh<'a> {
     /// 16 times the index of its leaf's node, plus that number.
     #[inline(always)]
     fn locate(&self, part: u32) -> Option<(Leaf<'a>, u32, [usize; 3])> {
-        let leaf = Leaf::at(
-            self.blob.leaves,
-            Link::leaf(self.blob.nodes.get(part as usize >> 4)?),
-        )?;
-        Some((leaf, part & 15, leaf.triangle(part & 15)?))
+        let MeshFace { leaf, number } = self.face_of(part)?;
+        Some((leaf, number, leaf.triangle(number)?))
     }
 
     /// Fills in what is the same all over a face.
@@ -298,6 +294,20 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
                 .iter()
                 .any(|&b| leaf.vertices.get(a) == next.vertices.get(b))
         })
+    }
+
+    fn lifted(
+        &self,
+        instance: &Instance<N>,
+        part: u32,
+        side: Side,
+        point: Vector<N>,
+    ) -> Option<Vector<N>> {
+        let (face, mut corners) = (self.face_of(part)?, Points::new());
+        Grid::new(instance).place(&face, &mut corners);
+        Some(face
+            .bulge(instance, &corners, side)?
+            .lift(face.normal(instance))(point))
     }
 
     fn as_mesh(&self) -> Option<&Mesh<'_>> {
