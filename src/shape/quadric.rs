@@ -102,7 +102,9 @@ impl Quadric {
                 one - (direction.y * direction.y).times(2),
                 one - (up * up).times(2),
             );
-            let (b, root) = ((up * direction.y).times(2), (-a - c + one).sqrt());
+            // A gap of a few units is not square to the line, and could take these beyond 1.
+            let b = (up * direction.y).times(2).max(-one).min(one);
+            let root = (one - a - c).min(one).sqrt();
             // The roots are q / a and c / q, which subtracts no nearly equal values.
             let q = if b.is_negative() { root - b } else { -root - b };
             let fraction = |top: N::Unit, bottom: N::Unit| {
