@@ -187,23 +187,14 @@ impl<'v> Visibility<'v> {
     #[inline(always)]
     pub fn spans_of(&self, face: &Face) -> impl Iterator<Item = Span> + use<'_, 'v> {
         let (whole, is_cut) = (face.whole, face.next != 0);
-        self.spans_where(face, move |id| {
+        let wanted = move |id: u8| {
             id == whole
                 || (is_cut
                     && self
                         .faces
                         .get(usize::from(id))
                         .is_some_and(|face| face.whole == whole))
-        })
-    }
-
-    /// The spans within the bounds of a face whose own faces are `wanted`.
-    #[inline(always)]
-    pub fn spans_where<F: Fn(u8) -> bool>(
-        &self,
-        face: &Face,
-        wanted: F,
-    ) -> impl Iterator<Item = Span> + use<'_, 'v, F> {
+        };
         let ([first, last], left) = (face.columns.map(u32::from), self.window.left);
         let (mut rows, mut row, mut x) = (face.rows, 0, first);
         core::iter::from_fn(move || {

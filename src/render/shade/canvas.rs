@@ -37,17 +37,24 @@ impl Canvas<'_, '_, '_> {
             }
             .paint(visibility, id);
         }
-        for span in visibility.spans_where(face, |other| other == id) {
-            let (mut run, y) = (
-                span.run().within(painter.wanted),
-                visibility.window.top + i32::from(span.row),
-            );
-            while !run.is_empty() {
-                let pixels = &mut lattice.pixels.as_flattened_mut()
-                    [..((run.end - run.start) as usize).min(16)];
-                shader.row(run.start, y, pixels);
-                painter.span(run.start, y, pixels);
-                run.start += 16;
+        let (bounds, window) = (visibility.window_of(face), &visibility.window);
+        let columns = bounds.columns().within(painter.wanted).moved(-window.left);
+        let rows = visibility
+            .rows
+            .iter()
+            .skip((bounds.top - window.top) as usize);
+        for (y, row) in (bounds.top..bounds.bottom).zip(rows) {
+            let mut x = columns.start;
+            while x < columns.end {
+                let (shown, mut end) = row.at(x as u32);
+                if shown == id {
+                    let len = (end as i32).min(columns.end).abs_diff(x).min(16);
+                    let pixels = &mut lattice.pixels.as_flattened_mut()[..len as usize];
+                    shader.row(window.left + x, y, pixels);
+                    painter.span(window.left + x, y, pixels);
+                    end = x as u32 + len;
+                }
+                x = end as i32;
             }
         }
     }
