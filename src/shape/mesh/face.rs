@@ -83,13 +83,10 @@ impl<N: Number> Grid<N> {
     #[inline(never)]
     pub fn place(&self, MeshFace { leaf, number }: &MeshFace<'_>, points: &mut Points<N>) {
         let ([x, y, z], corners @ [.., c, d]) = (self.axes, leaf.corners(*number));
-        let rows = x
-            .zip(y, |x, y| (x, y))
-            .zip(z, |(x, y), z| Vector::new(x, y, z));
         for &corner in &corners[..4 - usize::from(c == d)] {
             if let Some(vertex) = leaf.vertices.get(corner) {
                 let shares = leaf::point(vertex).map(N::Unit::from_q15);
-                let _ = points.push(self.center + rows.map(|row| N::along(row, shares)));
+                let _ = points.push(self.center + x * shares.x + y * shares.y + z * shares.z);
             }
         }
     }
