@@ -10,8 +10,8 @@ use crate::scene::Transfer;
 
 /// A [`Frame`] that guesses more of its colours from fewer samples.
 ///
-/// The edges of objects stay exact. Shading is less exact, and mirrors, glass, textures and
-/// shadows on curved surfaces are looked at in every fourth column, and between where those differ.
+/// The edges of objects stay exact. Shading is less exact, and mirrors, glass and textures are
+/// looked at in every second column and row, and between where those differ much.
 ///
 /// ```
 /// # use embedded_graphics::{mock_display::MockDisplay, prelude::*};

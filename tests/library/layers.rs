@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const STAGES: &str = "math linking error ray bvh raster texture material shape light camera scene frame \
+const STAGES: &str = "math linking error bvh ray raster texture material shape light camera scene frame \
                       integrator pixel render photo motion output graphics";
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
