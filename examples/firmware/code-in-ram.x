@@ -3,7 +3,7 @@
    spell out the names of crates and modules, but the legacy one files closures under `FnOnce`. */
 SECTIONS {
     .code_in_ram : ALIGN(4) {
-        *(.text._*embedded_raytracer* .text._*FnOnce* .text._*compiler_builtins* .text.__aeabi*)
+        *(.text._*embedded_raytracer* .text._*FnOnce* .text._*compiler_builtins*mem* .text.__aeabi*)
         . = ALIGN(4);
     } > RAM AT > FLASH
 } INSERT AFTER .data;
