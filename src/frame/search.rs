@@ -3,7 +3,7 @@
 use core::ptr;
 
 use super::{Frame, Placed, Set};
-use crate::math::{Number, Ray, Side, rarely};
+use crate::math::{Number, Ray, Scalar, Side, Vector, rarely};
 use crate::ray::{Crossing, Query, Wanted};
 use crate::shape::{Kind, hit_plane, hit_sphere};
 
@@ -132,6 +132,7 @@ impl<'f, N: Number> Frame<'f, N> {
         far: N,
         wanted: Wanted,
         among: Set,
+        goes_on: impl Fn(Vector<N::Unit>) -> bool,
     ) -> Option<Hit<'f, N>> {
         let mut query = Query::from_surface(ray, from.object.instance.slack, far, wanted);
         let mut rest = Set(among.0 & from.object.ahead(ray.direction).0);
@@ -159,7 +160,7 @@ impl<'f, N: Number> Frame<'f, N> {
             let mut flats = rest.take_all(self.setting.flats);
             while let Some(object) = flats.take_from(self.objects) {
                 let instance = &object.instance;
-                if let Some(crossing) = hit_plane(instance, &query)
+                if let Some(crossing) = hit_plane(instance, &query, &goes_on)
                     && (instance.kind == Kind::Plane
                         || object.primitive.covers(instance, ray.at(crossing.distance)))
                 {
@@ -185,18 +186,32 @@ impl<'f, N: Number> Frame<'f, N> {
     }
 
     /// What a ray from a surface meets first, which `has_entered` glass on its way or not.
+    ///
+    /// Where a mirror stands on a floor, rounding cannot tell on which side of that the ray starts.
+    /// If it comes straight from the eye's line of `sight`, it is on the eye's side.
     #[inline(always)]
     pub(crate) fn next_hit(
         &self,
         from: Departure<'f, N>,
         ray: Ray<N>,
         has_entered: bool,
+        sight: impl Fn() -> Option<Vector<N::Unit>>,
     ) -> Option<Hit<'f, N>> {
         let wanted = if has_entered {
             Wanted::ClosestBeyond
         } else {
             Wanted::Closest
         };
-        self.cast(from, ray, N::ENDLESS, wanted, self.setting.everything)
+        let goes_on = |normal: Vector<N::Unit>| {
+            !has_entered && sight().is_some_and(|sight| sight.dot(normal) > Scalar::ZERO)
+        };
+        self.cast(
+            from,
+            ray,
+            N::ENDLESS,
+            wanted,
+            self.setting.everything,
+            goes_on,
+        )
     }
 }

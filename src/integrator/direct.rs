@@ -170,6 +170,7 @@ impl<'f, N: Number> Frame<'f, N> {
             length,
             Wanted::Any,
             blockers,
+            |_| false,
         )
         .is_some()
     }

@@ -107,7 +107,9 @@ impl<'f, N: Number> Frame<'f, N> {
         let ray = Ray::new(path.origin, path.direction);
         let hit = match path.bounces {
             0 => None,
-            _ => self.next_hit(path.from, ray, path.has_entered),
+            _ => self.next_hit(path.from, ray, path.has_entered, || {
+                (path.bounces == self.setting.image.bounces).then_some(sample.incoming)
+            }),
         };
         let Some(hit) = hit else {
             sample.light += self.setting.background.color(ray.direction) * path.weight;

@@ -69,7 +69,7 @@ impl<'f> Glows<'f> {
         let cosine = Some(surface.normal.dot(ray.direction)).filter(|&cosine| cosine > 0.0)?;
 
         let hit = frame
-            .next_hit(surface.departure(surface.side), ray, false)
+            .next_hit(surface.departure(surface.side), ray, false, || None)
             .filter(|hit| ptr::eq(hit.object, object))?;
         let emitted = match object.instance.kind {
             Kind::Group => frame.surface_apart(&ray, hit, &mut None).bsdf.emit,

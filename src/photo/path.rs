@@ -81,7 +81,7 @@ impl<'f> Photo<'f> {
             has_entered |= bounce.side != surface.side;
             ray = Ray::new(surface.point, bounce.direction);
             let next = (mirrors <= bounces)
-                .then(|| frame.next_hit(surface.departure(bounce.side), ray, has_entered));
+                .then(|| frame.next_hit(surface.departure(bounce.side), ray, has_entered, || None));
             let Some(next) = next.flatten() else {
                 let mut sky = setting.background.color(ray.direction);
                 if mattes > 0 {

@@ -116,7 +116,7 @@ impl<N: Number> Query<N> {
 
     /// Whether a crossing comes before the end, and not just by the rounding of a light's place.
     #[inline(always)]
-    fn is_before_end(&self, crossing: &Crossing<N>, slack: N) -> bool {
+    pub fn is_before_end(&self, crossing: &Crossing<N>, slack: N) -> bool {
         crossing.distance < self.far
             && (self.wanted != Wanted::Any
                 || (self.far - crossing.distance.max(N::ZERO)) * crossing.cosine

@@ -3,7 +3,9 @@
 use super::{FaceLook, Facet, Fit, Form, Geometry, Instance, Kind, Look, Primitive, Shape};
 use crate::bvh::Steps;
 use crate::error::Fault;
-use crate::math::{Affine, Homogeneous, Number, Point3, Real, Scalar, Side, Unit, Vec3, Vector};
+use crate::math::{
+    Affine, Homogeneous, Number, Point3, Real, Scalar, Side, Unit, Vec3, Vector, rarely,
+};
 use crate::raster::{Projection, Raster};
 use crate::ray::{Crossing, Query};
 
@@ -178,32 +180,49 @@ impl Outline for HalfSquare {
     }
 }
 
-/// The crossing of a flat shape's whole plane, if `query` admits it.
+/// The crossing of a flat shape's whole plane, if it counts.
+///
+/// A ray that starts on the plane does not meet it, unless it `goes_on` through it, which is asked
+/// with the normal of the side that it heads for.
 #[inline(always)]
-pub fn hit_plane<N: Number>(instance: &Instance<N>, query: &Query<N>) -> Option<Crossing<N>> {
+pub fn hit_plane<N: Number>(
+    instance: &Instance<N>,
+    query: &Query<N>,
+    goes_on: impl FnOnce(Vector<N::Unit>) -> bool,
+) -> Option<Crossing<N>> {
     let (ray, normal) = (&query.ray, instance.normals[2]);
     let rate = normal.dot(ray.direction);
+    let (side, cosine) = (Side::met_at(rate), rate.abs());
     let height = N::along(ray.origin - instance.bounds.center, normal);
-    let (height, cosine) = (
-        if rate.is_negative() { height } else { -height },
-        rate.abs(),
-    );
-    // Without an FPU it pays to spare the division. With one, `admit` refuses what comes of these.
-    if N::FIXED_POINT && (cosine.is_zero() || (height.is_negative() && !query.near.is_negative())) {
-        return None;
+    let mut height = if rate.is_negative() { height } else { -height };
+    let margin = query.margin + instance.slack;
+    let ahead = if query.near.is_zero() {
+        height
+    } else {
+        height - query.near * cosine
+    };
+    if ahead <= margin {
+        // Further behind, it may rather have come past the plane's edge.
+        if ahead < -margin.halved(2) || !goes_on(-side.normal(normal)) {
+            return None;
+        }
+        rarely();
+        height = height.max(N::ZERO);
     }
     let crossing = Crossing {
-        side: Side::met_at(rate),
+        side,
         ..Crossing::new(height.over(cosine), cosine, 0)
     };
-    query.admit(crossing, instance.slack)
+    // With an FPU, a ray along the plane has no distance before the end.
+    let is_along = N::FIXED_POINT && cosine.is_zero();
+    (!is_along && query.is_before_end(&crossing, instance.slack)).then_some(crossing)
 }
 
 struct Flat<O>(O);
 
 impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
     fn hit(&self, instance: &Instance<N>, _: u32, query: &Query<N>) -> Option<Crossing<N>> {
-        hit_plane(instance, query)
+        hit_plane(instance, query, |_| false)
             .filter(|crossing| self.covers(instance, query.ray.at(crossing.distance)))
     }
 
