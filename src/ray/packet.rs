@@ -117,11 +117,10 @@ impl<N: Number> LightView<N> {
         (point, radius + radius.halved(10))
     }
 
-    /// Whether a height is well short of the lamp.
+    /// Whether `z` is less than the height of the light, once that is halved so many `times`.
     #[inline(always)]
-    pub fn is_low(&self, z: i32) -> bool {
-        self.lamp
-            .is_none_or(|(height, halvings)| z >> halvings < height / 2)
+    pub fn is_below(&self, z: i32, times: u32) -> bool {
+        (self.lamp).is_none_or(|(height, halvings)| z >> halvings < height >> times)
     }
 
     /// How large things at a height look from a lamp, where 2¹³ is their size at the origin. There
@@ -326,7 +325,11 @@ impl<'p, N: Number> Overhead<'p, N> {
     pub fn under(&self, bounds: &Bounds) -> Patches {
         let center = self.times(&self.rows, bounds.center) + self.offset;
         let half = self.times(&self.sizes, bounds.half);
-        let extent = self.packet.view.project([center - half, center + half]);
+        let view = &self.packet.view;
+        if !view.is_below(center.z - half.z - self.blur, 0) {
+            return 0;
+        }
+        let extent = view.project([center - half, center + half]);
         let Sidings([a, b, c, d, e]) = self.sidings_of(extent);
         a & b & c & d & e
     }

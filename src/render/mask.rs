@@ -60,6 +60,13 @@ impl Mask {
         self.rows |= 1 << row;
     }
 
+    /// Whether it has a sample of the window.
+    #[inline(always)]
+    pub fn has(&self, x: i32, y: i32) -> bool {
+        let (row, at) = ((y - self.top) as usize, (x - self.left) as usize);
+        (self.words.get(row)).is_some_and(|words| words[at / 32 % WORDS] >> (at % 32) & 1 != 0)
+    }
+
     /// Whether it has the first sample of a run in a row, and the column at which that changes or
     /// the run ends.
     #[inline(never)]

@@ -275,7 +275,7 @@ impl<'j, 'f, N: Number> Job<'j, '_, 'f, N> {
                 let extent = packet
                     .view
                     .extent(&patch.points, patch.thickness, self.rows);
-                if !packet.view.is_low(extent[1].z) {
+                if !packet.view.is_below(extent[1].z, 1) {
                     break;
                 }
                 let _ = extents.push(extent);

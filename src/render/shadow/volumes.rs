@@ -322,9 +322,9 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
             },
         ) = (&self.patches[number], self.job);
         let (face, top, mut is_open) = (self.job.face_of(patch), visibility.window.top, false);
-        let mut settle = |x, y, point: &Vector<N>| {
+        let mut settle = |mask: &mut Mask, x, y, point: &Vector<N>| {
             if is_blocked(point) {
-                self.mask.add(y, Run::new(x, x + 1));
+                mask.add(y, Run::new(x, x + 1));
                 self.shaded |= 1 << number;
             } else {
                 is_open = true;
@@ -332,7 +332,7 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
         };
         if let Samples::Row(left, row) = patch.samples {
             for (x, point) in (left.into()..).zip(&patch.points) {
-                settle(x, top + i32::from(row), point);
+                settle(self.mask, x, top + i32::from(row), point);
             }
         } else if let Some((face, own, HalfSpace { normal, offset })) = face {
             let bulge = own.bulge(&blockers.receiver.instance, &patch.points, face.side());
@@ -340,8 +340,15 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
             for span in visibility.spans_of(face) {
                 let y = top + i32::from(span.row);
                 for x in span.start..span.end {
-                    let point = page.camera.point_on(x, y, normal, offset);
-                    settle(x, y, &lift.as_ref().map_or(point, |lift| lift(point)));
+                    if !self.mask.has(x, y) {
+                        let point = page.camera.point_on(x, y, normal, offset);
+                        settle(
+                            self.mask,
+                            x,
+                            y,
+                            &lift.as_ref().map_or(point, |lift| lift(point)),
+                        );
+                    }
                 }
             }
         }
