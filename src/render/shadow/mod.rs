@@ -182,7 +182,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
                     self.project_blockers(&plane, &window);
                 }
             }
-            Form::Ground(sphere) => self.find_on_ground(&sphere, &window),
+            Form::Ground(sphere) => self.find_on_ground(&sphere, &window, 0),
             Form::Sphere(Sphere { center, radius, .. }) => self.gather(center, radius, &window),
             Form::Curved => {
                 let (center, radius) = match face.is_traced {
