@@ -56,6 +56,16 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
     /// Finds what may shade a ball, and tries that on a window of the face, which lies in the ball.
     #[inline(never)]
     pub(super) fn gather(&mut self, center: Vector<N>, radius: N, window: &Window) {
+        if self.sweep_occluders(center, radius, window)
+            && let Some(packets) = self.view.page.frame.setting.shortcuts.packets
+        {
+            (packets.on_curved_face)(self, window);
+        }
+    }
+
+    /// The same for all but meshes. Returns whether there are any of those.
+    #[inline(never)]
+    fn sweep_occluders(&mut self, center: Vector<N>, radius: N, window: &Window) -> bool {
         let (page, beam) = (self.view.page, self.blockers.light.beam(center, radius));
         let (mut batch, mut has_meshes) = (heapless::Vec::<_, 6>::new(), false);
         page.frame
@@ -91,9 +101,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         if !batch.is_empty() {
             self.sweep(&batch, window);
         }
-        if let Some(packets) = page.frame.setting.shortcuts.packets.filter(|_| has_meshes) {
-            (packets.on_curved_face)(self, window);
-        }
+        has_meshes
     }
 
     /// Adds the samples of a window that a batch blocks to the mask.

@@ -170,7 +170,8 @@ fn on_curved_face<N: Number>(receiver: &mut Receiver<'_, '_, '_, '_, N>, window:
         visibility,
         rows: &[],
     };
-    let (mut patches, mut part) = (Vec::<Patch<N>, PATCHES>::new(), *window);
+    // The stack is deeper here than for a mesh's own faces.
+    let (mut patches, mut part) = (Vec::<Patch<N>, 24>::new(), *window);
     // A cell at a time, so that a packet is not long and thin.
     while part.left < window.right {
         part.right = window.right.min(page.cell_start(part.left, 16) + 16);

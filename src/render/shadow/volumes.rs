@@ -9,7 +9,7 @@ use super::packets::{Job, Patch, Samples};
 use crate::bvh::{Bounds, Steps};
 use crate::frame::Placed;
 use crate::math::{Homogeneous, Number, Ray, Scalar, Side, Unit, Vector};
-use crate::raster::{Run, Sides};
+use crate::raster::{ROWS, Run, Sides};
 use crate::ray::{HalfSpace, Overhead, Packet, Patches, Query, Wanted, each, rounding};
 use crate::render::mask::Mask;
 use crate::render::visibility::Face;
@@ -278,7 +278,7 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
         // Beyond the sides of a tiny picture a line's numbers would wrap round.
         let image = &page.frame.setting.image;
         let columns = Run::new(0, (image.width * image.samples) as i32).moved(-page.origin[0]);
-        let (mut spans, mut runs) = (visibility.spans_of(face), Vec::<_, 16>::new());
+        let (mut spans, mut runs) = (visibility.spans_of(face), Vec::<_, ROWS>::new());
         loop {
             while !runs.is_full()
                 && let Some(span) = spans.next()
