@@ -1,7 +1,7 @@
 //! The parts of the picture that can differ between two frames.
 //!
 //! A changed object can only show within its box, and shade within that box drawn out away from a
-//! light. Those solids are projected onto a map of tiles, whose columns are whole cells.
+//! light. Those solids are projected onto a map of tiles.
 
 use embedded_graphics::geometry::{Point, Size};
 use embedded_graphics::primitives::Rectangle;
