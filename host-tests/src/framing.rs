@@ -54,7 +54,10 @@ pub fn scene_around(model: &Model, file: &Path, image: Image, options: &ModelOpt
         lights: vec![
             light([0.5, -1.0, -0.8], 0.75),
             // A fill light, whose faint shadows would double the cost.
-            Light { shadows: false, ..light([-1.0, -0.1, -0.3], 0.2) },
+            Light {
+                shadows: false,
+                ..light([-1.0, -0.1, -0.3], 0.2)
+            },
         ],
         objects: vec![object],
         ..SceneFile::default()

@@ -124,6 +124,7 @@ impl<'f, N: Number> Frame<'f, N> {
     ///
     /// Most rays need no [`search`](Self::search): they pass by the balls around the objects, or
     /// meet only spheres and planes. Those are tested in place, so the ray stays in registers.
+    /// See [`hit_plane`] for `goes_on`.
     #[inline(always)]
     pub(crate) fn cast(
         &self,
@@ -156,6 +157,7 @@ impl<'f, N: Number> Frame<'f, N> {
                 return best;
             }
         }
+        // Few flat shapes come between a surface and a light, so for shadows they are not worth it.
         if wanted != Wanted::Any {
             let mut flats = rest.take_all(self.setting.flats);
             while let Some(object) = flats.take_from(self.objects) {
@@ -172,6 +174,7 @@ impl<'f, N: Number> Frame<'f, N> {
             return best;
         }
         rarely();
+        // The call gets copies.
         let mut found = best;
         self.search(
             &mut Query {

@@ -157,16 +157,18 @@ impl<'f, N: Number> Frame<'f, N> {
         length: N,
         blockers: Set,
     ) -> bool {
-        let (object, mut origin) = (surface.object, surface.point);
+        let (object, point) = (surface.object, &surface.point);
+        let mut origin = point;
+        let lifted;
         if surface.true_normal.is_some() {
             rarely();
-            let lifted =
-                (object.primitive).lifted(&object.instance, surface.part, surface.side, origin);
-            origin = lifted.unwrap_or(origin);
+            lifted =
+                (object.primitive).lifted(&object.instance, surface.part, surface.side, *point);
+            origin = lifted.as_ref().unwrap_or(point);
         }
         self.cast(
             surface.departure(surface.side),
-            Ray::new(origin, *direction),
+            Ray::new(*origin, *direction),
             length,
             Wanted::Any,
             blockers,

@@ -77,7 +77,7 @@ pub struct Sphere<N: Number = f32> {
 impl Sphere {
     /// Creates a sphere.
     pub fn new(center: Point3, radius: f32) -> Self {
-        Self::converted(&center, radius)
+        Self::around(center, radius)
     }
 
     /// The first point of the sphere ahead of the ray, whose direction may have any length.
@@ -103,14 +103,6 @@ impl<N: Number> Sphere<N> {
         radius: N::ZERO,
         gauge: N::NO_GAUGE,
     };
-
-    pub(crate) fn converted(center: &Point3, radius: f32) -> Self {
-        Self {
-            center: center.convert(),
-            radius: N::from_f32(radius),
-            gauge: N::gauge(radius),
-        }
-    }
 
     #[inline(always)]
     pub(crate) fn around(center: Vector<N>, radius: N) -> Self {

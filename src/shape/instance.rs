@@ -178,7 +178,7 @@ impl<N: Number> Instance<N> {
         } else {
             radius + slack + radius.halved(10) + distance.halved(N::PRECISION - 1)
         };
-        self.bounds = Sphere::converted(&to_world.origin.cast(), radius.to_f32());
+        self.bounds = Sphere::around(to_world.origin.cast(), radius.cast());
         Ok(())
     }
 

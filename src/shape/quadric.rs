@@ -23,6 +23,10 @@ pub enum Quadric {
     Cone,
 }
 
+/// A length over a speed, which is given in [fine](Number::over_fine) steps. The division waits
+/// until the distance is wanted.
+type Fraction<N> = (N, N);
+
 /// Where a ray's line crosses the side of a quadric that has no caps.
 struct Roots<N: Number> {
     /// The line in the cube's [axes](Instance::aligned), from the point nearest to the centre.
@@ -30,9 +34,8 @@ struct Roots<N: Number> {
     /// The distance to that point, and the one from which `ends` are measured.
     along: N,
     middle: N,
-    /// Where it enters and leaves, each as a length [over](Number::over_fine) a speed. If it misses,
-    /// both are where it comes closest.
-    ends: [(N, N); 2],
+    /// Where it enters and leaves. If it misses, both are where it comes closest.
+    ends: [Fraction<N>; 2],
     /// Whether it is steeper than a cone, and so crosses that once and its mirror image once.
     is_steep: bool,
     meets: bool,
@@ -54,6 +57,42 @@ impl<N: Number> Roots<N> {
     }
 }
 
+/// Half the chord in a ball with a radius of 2^`octaves`, for a line that passes its centre by `gap`.
+#[inline(always)]
+fn half_chord<N: Number>(gap: Vector<N>, octaves: i32) -> N {
+    let Vector { x, y, z } = gap.map(N::squared);
+    let radius_squared = N::from_i32(1).scaled(Unit::ONE, octaves).squared();
+    match radius_squared > x + y + z {
+        true => N::side(radius_squared - (x + y + z)),
+        false => N::ZERO,
+    }
+}
+
+/// Where a line enters and leaves the cone x² + z² = y², from its closest point to the apex. That
+/// is `gap` from the apex, and the line climbs at `rate`. Also gives a length that grows with how
+/// squarely it crosses, and whether it is steep.
+#[inline(always)]
+fn cross_cone<N: Number>(gap: Vector<N>, rate: N::Unit, speed: N) -> ([Fraction<N>; 2], N, bool) {
+    // With the gap as the unit of length, the crossings are the roots of a·t² + 2b·t + c.
+    let (Vector { y: up, .. }, size) = N::normalize(gap);
+    let one = <N::Unit as Unit>::ONE;
+    let (a, c) = (one - (rate * rate).times(2), one - (up * up).times(2));
+    // A gap of a few units is not square to the line, and could take these beyond 1.
+    let b = (up * rate).times(2).max(-one).min(one);
+    let root = (one - a - c).min(one).sqrt();
+    // The roots are q / a and c / q, which subtracts no nearly equal values.
+    let q = if b.is_negative() { root - b } else { -root - b };
+    let fraction = |top: N::Unit, bottom: N::Unit| {
+        let top = if bottom.is_negative() { -top } else { top };
+        (size * top, speed * bottom.abs())
+    };
+    let mut ends = [fraction(q, a); 2];
+    if !root.is_zero() {
+        ends[usize::from(!b.is_negative())] = fraction(c, q);
+    }
+    (ends, size * root, a.is_negative())
+}
+
 impl Quadric {
     /// The factors that shrink the axes, and the octaves that they need for that. The radius is
     /// then 2 to the power of those.
@@ -68,86 +107,50 @@ impl Quadric {
         (factors, factors.shrinking())
     }
 
-    /// An aligned point, as seen from the middle of the equation: for a cone, the apex.
-    #[inline(always)]
-    fn centered<N: Number>(self, instance: &Instance<N>, mut point: Vector<N>) -> Vector<N> {
-        if self == Self::Cone {
-            point.y = point.y - instance.half.y;
-        }
-        point
-    }
-
     #[inline(never)]
     fn roots<N: Number>(self, instance: &Instance<N>, ray: &Ray<N>) -> Roots<N> {
         // Starting near the shape keeps a far origin from drowning the terms.
         let along = N::along(instance.bounds.center - ray.origin, ray.direction);
         let line = instance.aligned(&Ray::new(ray.at(along), ray.direction));
-        let (factors, octaves) = self.shrinking(instance);
-        let start = self
-            .centered(instance, line.origin)
-            .scaled(&factors, octaves);
+        let (mut start, (factors, octaves)) = (line.origin, self.shrinking(instance));
+        if self == Self::Cone {
+            start.y = start.y - instance.half.y;
+        }
         let mut direction = line.direction.fine::<N>().scaled(&factors, octaves);
         // A ray along a cylinder's axis needs some direction across it.
         direction.x = direction.x + N::from_i32(1);
         let (direction, speed) = N::normalize(direction);
-        let (closest, gap) = Ray::new(start, direction).closest_approach(Vector::ZERO);
+        let shrunk = Ray::new(start.scaled(&factors, octaves), direction);
+        let (closest, gap) = shrunk.closest_approach(Vector::ZERO);
 
-        let (one, whole) = (<N::Unit as Unit>::ONE, N::from_i32(FINE as i32));
-        let share = |length: N| length.scaled(Unit::ONE, 28 - octaves).min(whole).coarse();
-        let (mut middle, mut is_steep) = (along, false);
-        let (ends, steepness) = if self == Self::Cone {
-            // In units of the gap, the line meets it where a·t² + 2b·t + c = 0.
-            let (Vector { y: up, .. }, size) = N::normalize(gap);
-            let (a, c) = (
-                one - (direction.y * direction.y).times(2),
-                one - (up * up).times(2),
-            );
-            // A gap of a few units is not square to the line, and could take these beyond 1.
-            let b = (up * direction.y).times(2).max(-one).min(one);
-            let root = (one - a - c).min(one).sqrt();
-            // The roots are q / a and c / q, which subtracts no nearly equal values.
-            let q = if b.is_negative() { root - b } else { -root - b };
-            let fraction = |top: N::Unit, bottom: N::Unit| {
-                let top = if bottom.is_negative() { -top } else { top };
-                (size * top, speed * bottom.abs())
-            };
-            let first = fraction(q, a);
-            let second = if root.is_zero() {
-                first
-            } else {
-                fraction(c, q)
-            };
-            (middle, is_steep) = (along + closest.over_fine(speed), a.is_negative());
-            let ends = if b.is_negative() {
-                [second, first]
-            } else {
-                [first, second]
-            };
-            (ends, root * share(size))
-        } else {
-            let Vector { x, y, z } = gap.map(N::squared);
-            let (room, taken) = (
-                N::from_i32(1).scaled(Unit::ONE, octaves).squared(),
-                x + y + z,
-            );
-            let half = if room > taken {
-                N::side(room - taken)
-            } else {
-                N::ZERO
-            };
+        let (middle, (ends, depth, is_steep)) = if self == Self::Cone {
             (
-                [(closest - half, speed), (closest + half, speed)],
-                share(half),
+                along + closest.over_fine(speed),
+                cross_cone(gap, direction.y, speed),
+            )
+        } else {
+            let half = half_chord(gap, octaves);
+            (
+                along,
+                (
+                    [(closest - half, speed), (closest + half, speed)],
+                    half,
+                    false,
+                ),
             )
         };
+        // The deeper it goes for the radius, the more squarely it crosses.
+        let depth = depth
+            .scaled(Unit::ONE, 28 - octaves)
+            .min(N::from_i32(FINE as i32));
         Roots {
             line,
             along,
             middle,
             ends,
             is_steep,
-            meets: !steepness.is_zero(),
-            cosine: steepness * speed.coarse().min(one),
+            meets: depth > N::ZERO,
+            cosine: depth.coarse() * speed.coarse().min(Unit::ONE),
         }
     }
 
@@ -187,7 +190,7 @@ impl Quadric {
         } else if query.wanted == Wanted::Any && query.admit(entry, instance.slack).is_some() {
             return Some(entry);
         }
-        // Most shadows can do with that bound, but surfaces that touch need the true cosines.
+        // Most shadows can do with the bound in `roots`, but surfaces that touch need the true cosines.
         let exact = |crossing: Crossing<N>| match crossing.part {
             SIDE => {
                 let normal = self.normal(instance, query.ray.at(crossing.distance.confined()));
