@@ -42,7 +42,6 @@ pub struct Shading<'s, 'p, 'f, N: Number> {
 struct Blocker<'f, N: Number> {
     instance: &'f Instance<N>,
     grid: Grid<N>,
-    is_receiver: bool,
     sides: Sides,
     /// A surface that is this near to all of a patch touches it.
     margin: N,
@@ -76,7 +75,6 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
         let blocker = Blocker {
             instance,
             grid: Grid::new(instance),
-            is_receiver,
             sides: blockers.sides(object),
             margin: error(own).min(error(instance)) + own.slack + instance.slack + drift,
             seam: (instance.seam + own.seam).cast::<N>()
@@ -152,7 +150,7 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
                 inwards,
                 *margin - instance.half[axis],
             );
-            patches = self.reaching(&behind, patches, true);
+            patches = self.reaching(&behind, patches, false);
         }
         patches
     }
@@ -202,8 +200,8 @@ impl<'f, N: Number> Shading<'_, '_, 'f, N> {
             return false;
         }
         let mut cap = HalfSpace::above(*first, dark_side.normal(outward), blocker.margin);
-        // A smooth face is not shaded by those that it curves away from.
-        *under = self.reaching(&cap, *under, !blocker.is_receiver);
+        // A smooth face is not shaded by what only its bulge reaches behind, such as its neighbours.
+        *under = self.reaching(&cap, *under, false);
 
         let mut from = last;
         let is_clockwise = (dark_side == Side::Outside) != instance.is_mirrored;
