@@ -66,8 +66,8 @@ impl<N: Number> LightView<N> {
         Vector::new(x, y, z).map(|axis| N::along(way, axis).to_i32())
     }
 
-    /// The box around all that is within `thickness` of a polygon, once that is cut by some
-    /// `sides`, whose planes do not meet on it.
+    /// The box around all that is within `thickness` of a polygon, once up to two `sides` have cut
+    /// that.
     #[inline(never)]
     pub fn extent(&self, corners: &[Vector<N>], thickness: N, sides: &[HalfSpace<N>]) -> Extent {
         let mut placed = heapless::Vec::<_, 4>::new();

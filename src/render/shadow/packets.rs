@@ -50,8 +50,8 @@ pub struct Patch<N> {
 
 #[derive(Clone, Copy)]
 pub enum Samples {
-    /// Those of a mesh's face. The points are its corners.
-    /// If it is large and flat, other objects' shadows are drawn on it by `flat.rs`.
+    /// Those of a mesh's face, whose corners are the points. If it is large and flat, `flat.rs`
+    /// draws the shadows of other objects on it.
     Face { id: u8, is_large: bool },
     /// One for each point, from this column of this row of the window on.
     Row(i16, u8),
@@ -71,7 +71,8 @@ impl<N: Number> Patch<N> {
         grid.place(face, &mut self.points);
         let Some(bulge) = face.bulge(instance, &self.points, side) else {
             let normal = side.normal(face.normal(instance));
-            return matches!(self.points[..], [first, _, _, ..] if !normal.dot(light.seen_from(first).0).is_negative());
+            let is_lit = |corner| !normal.dot(light.seen_from(corner).0).is_negative();
+            return matches!(self.points[..], [first, _, _, ..] if is_lit(first));
         };
         self.thickness = bulge.height();
         let mut corners = bulge

@@ -3,10 +3,10 @@
 use core::ops::ControlFlow;
 
 use super::Mesh;
-use super::leaf::{LEAF_VERTICES, Leaf, each};
+use super::leaf::{LEAF_VERTICES, Leaf};
 use crate::bvh::{GridRay, Link, Walk, field};
 use crate::math::{Number, Ray, Real, Scalar, Side, Vec3, Vector};
-use crate::ray::{Crossing, Query, Wanted};
+use crate::ray::{Crossing, Query, Wanted, each};
 use crate::shape::Instance;
 
 /// A face that a ray's line passes through.
@@ -148,7 +148,7 @@ fn through_leaf<'a, N: Number>(
         let [x, y] = own.shear(ordered(vertex));
         *sides = 1 << (x as u32 >> 31) | 4 << (y as u32 >> 31);
     }
-    for face in each(leaf.faces_where(&sides, |a, b| a | b, 15)) {
+    for face in each(leaf.faces_where(&sides, |a, b| a | b, 15)).map(|face| face as u32) {
         let ([a, b, c, d], at) = (leaf.corners(face), |index: usize| {
             leaf.vertices.get(index).map_or([0; 3], ordered)
         });

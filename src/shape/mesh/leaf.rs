@@ -334,16 +334,3 @@ fn unpack(packed: &[u8; 2]) -> [usize; 3] {
     let packed = usize::from(field(packed, 0));
     [packed & 31, packed >> 5 & 31, packed >> 10 & 31]
 }
-
-/// The numbers of the bits that are set, from the lowest.
-#[inline(always)]
-pub fn each(mut bits: u32) -> impl Iterator<Item = u32> {
-    let mut number = 0;
-    core::iter::from_fn(move || {
-        while bits & 1 == 0 {
-            (bits, number) = (Some(bits >> 1).filter(|&rest| rest != 0)?, number + 1);
-        }
-        bits ^= 1;
-        Some(number)
-    })
-}
