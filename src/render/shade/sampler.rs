@@ -300,6 +300,9 @@ impl Sampler<'_, '_> {
             }
             self.lattice.pixels[y][x % 8] = first;
             wanted &= !1;
+            if self.tolerance.trusts_pairs {
+                (wanted, has_one_trail) = (wanted & !self.blend_pairs(x, y), false);
+            }
         }
         let Lattice {
             corner: [left, top],
@@ -324,6 +327,24 @@ impl Sampler<'_, '_> {
                 }
             }
         }
+    }
+
+    /// Blends those of 2×2 pixels that lie between the first and a sample like it. Returns a bit for each.
+    #[inline(never)]
+    fn blend_pairs(&mut self, x: usize, y: usize) -> u32 {
+        let (first, mut blended) = (*self.sample(x, y), 0);
+        let steps = self.painter.steps_at(first.color);
+        for pixel in 1..4 {
+            let (i, j) = (pixel % 2, pixel / 2);
+            let other = *self.sample(x + 2 * i, y + 2 * j);
+            let mut band = Band::new(steps, self.tolerance.likeness);
+            band.admit_gap(first.color, other.color);
+            if other.clue.key == first.clue.key && band.holds() {
+                self.lattice.pixels[(y + j) % 8][(x + i) % 8] = first.color.midway(other.color);
+                blended |= 1 << pixel;
+            }
+        }
+        blended
     }
 
     /// Paints a block that is wider than it is high, a row at a time.

@@ -30,6 +30,7 @@ impl Change {
             bend,
             likeness,
             trusts_likeness: self == Self::Smooth,
+            trusts_pairs: quality == Quality::Draft,
             minds_horizon: false,
             highlight: 0,
         })
@@ -48,6 +49,8 @@ pub struct Tolerance {
     pub likeness: u32,
     /// Whether that goes even for corners with different trails.
     pub trusts_likeness: bool,
+    /// Whether the pixel between two like corners with one trail is blended, whatever the other two are.
+    pub trusts_pairs: bool,
     /// Whether blocks stay small [near the horizon](super::shader::Shader::nears_horizon).
     pub minds_horizon: bool,
     /// On a shiny surface: the second difference of the highlight's cosine below which samples are
