@@ -119,16 +119,15 @@ impl<'f, N: Number> Frame<'f, N> {
         let surface = self.surface(&ray, hit, &mut look);
         let face = (surface.object.index << 12).wrapping_add(surface.part << 18) | 1;
         trail.note(face.wrapping_add(surface.cell));
-        let bsdf = surface.bsdf;
         let is_dark = surface.side == Side::Inside && surface.object.is_dark_inside;
-        let light = if is_dark || !(bsdf.is_diffuse || bsdf.is_shiny) {
+        let light = if is_dark {
             self.shown(&surface, surface.emitted(), self.setting.ambient)
         } else {
-            let mirrored = match bsdf.is_shiny {
+            let mirrored = match surface.bsdf.is_shiny {
                 true => surface.mirrored(ray.direction),
                 false => Vector::ZERO,
             };
-            self.lit(&surface, mirrored, Shadows::UNKNOWN, trail)
+            self.direct_light::<false>(&surface, mirrored, Shadows::UNKNOWN, trail)
         };
         sample.light += saturated::<N>(light) * path.weight;
         surface.bsdf.scatters && path.scatter(&surface, forks)
