@@ -94,6 +94,11 @@ impl<N: Number> Placed<'_, N> {
     }
 
     #[inline(always)]
+    pub fn is_glass(&self) -> bool {
+        !self.bsdf.transmit.is_zero()
+    }
+
+    #[inline(always)]
     pub fn is_flat(&self) -> bool {
         matches!(self.instance.kind, Kind::Flat | Kind::Plane)
     }

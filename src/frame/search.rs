@@ -48,9 +48,25 @@ impl<'f, N: Number> Placed<'f, N> {
         best: &mut Option<Hit<'f, N>>,
     ) -> bool {
         query.leaving = from.and_then(|from| from.leaving(self));
-        query.leaving.is_none_or(|(_, side)| self.may_return(side))
-            && (self.primitive.hit(&self.instance, 0, query))
-                .is_some_and(|crossing| self.offer(crossing, query, best))
+        if query
+            .leaving
+            .is_some_and(|(_, side)| !self.may_return(side))
+        {
+            return false;
+        }
+        let (wanted, margin) = (query.wanted, query.margin);
+        // An opaque surface hides glass that it coincides with. So a ray from glass does not start on
+        // it, but at most in the crease between the two.
+        if wanted != Wanted::Any && from.is_some_and(|it| it.object.is_glass()) && !self.is_glass()
+        {
+            query.wanted = Wanted::Closest;
+            if self.instance.kind == Kind::Mesh {
+                query.margin = -self.instance.slack;
+            }
+        }
+        let crossing = self.primitive.hit(&self.instance, 0, query);
+        (query.wanted, query.margin) = (wanted, margin);
+        crossing.is_some_and(|crossing| self.offer(crossing, query, best))
     }
 
     /// The same for a crossing that has been found. The search then ends a little beyond it, where
@@ -162,7 +178,9 @@ impl<'f, N: Number> Frame<'f, N> {
             let mut flats = rest.take_all(self.setting.flats);
             while let Some(object) = flats.take_from(self.objects) {
                 let instance = &object.instance;
-                if let Some(crossing) = hit_plane(instance, &query, &goes_on)
+                let goes_on =
+                    |normal| (wanted == Wanted::Closest || !object.is_glass()) && goes_on(normal);
+                if let Some(crossing) = hit_plane(instance, &query, goes_on)
                     && (instance.kind == Kind::Plane
                         || object.primitive.covers(instance, ray.at(crossing.distance)))
                 {
@@ -190,7 +208,7 @@ impl<'f, N: Number> Frame<'f, N> {
 
     /// What a ray from a surface meets first, which `has_entered` glass on its way or not.
     ///
-    /// Where a mirror stands on a floor, rounding cannot tell on which side of that the ray starts.
+    /// Where a mirror or glass stands on a floor, rounding cannot tell on which side of that the ray starts.
     /// If it comes straight from the eye's line of `sight`, it is on the eye's side.
     #[inline(always)]
     pub(crate) fn next_hit(
@@ -205,9 +223,8 @@ impl<'f, N: Number> Frame<'f, N> {
         } else {
             Wanted::Closest
         };
-        let goes_on = |normal: Vector<N::Unit>| {
-            !has_entered && sight().is_some_and(|sight| sight.dot(normal) > Scalar::ZERO)
-        };
+        let goes_on =
+            |normal: Vector<N::Unit>| sight().is_some_and(|sight| sight.dot(normal) > Scalar::ZERO);
         self.cast(
             from,
             ray,
