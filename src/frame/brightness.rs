@@ -19,6 +19,7 @@ pub struct Brightness<N: Number> {
     response: N::Real,
     /// The most that a surface or the background shows by itself.
     peak: N::Real,
+    sky: N::Real,
 }
 
 impl<N: Number> Brightness<N> {
@@ -32,6 +33,7 @@ impl<N: Number> Brightness<N> {
             falling: 0,
             response: Unit::ONE,
             peak: sky,
+            sky,
         };
         Self::require(steady.max(sky)).map_err(SceneError::Surroundings)?;
         for (index, light) in lights.iter().enumerate() {
@@ -82,13 +84,10 @@ impl<N: Number> Brightness<N> {
         let gain = size(material.reflect)
             + size(material.transmit)
             + if material.metal { color } else { Scalar::ZERO };
-        Self::require((0..=bounces).fold(self.peak, |light, bounce| {
-            if bounce < bounces.max(1) {
-                light * gain.max(Unit::ONE)
-            } else {
-                light
-            }
-        }))
+        let gain = gain.max(Unit::ONE);
+        // The last mirror still shows the background.
+        let last = self.peak.max(self.sky * gain);
+        Self::require((0..bounces.max(1)).fold(last, |light, _| light * gain))
     }
 
     /// How many octaves brighter the lights can be kept, and how bright one that falls off may grow.

@@ -237,7 +237,9 @@ impl<N: Number> Page<'_, '_, N> {
             .and_then(|(_, code)| code.downcast_ref::<Outliner<N>>());
         // An outline depends on the next column and row too.
         let beyond = i32::from(outliner.is_some());
-        let right = self.cell_start(wanted.right - 1, GRAIN) + GRAIN + beyond;
+        let image = &self.frame.setting.image;
+        let edge = (image.width * image.samples) as i32 - self.origin[0];
+        let right = edge.min(self.cell_start(wanted.right - 1, GRAIN) + GRAIN) + beyond;
         let window = Window {
             left: self.cell_start(wanted.left, GRAIN),
             right,

@@ -157,7 +157,7 @@ impl<R: Real> Hull<R> {
         eye: &Homogeneous<R>,
     ) -> Option<Self> {
         let (instance, center) = (&object.instance, &object.instance.to_world.origin);
-        let radius = (instance.bounds.radius + slack(object, frame)).cast::<R>();
+        let radius = instance.bounds.radius.cast::<R>() + slack(object, frame).cast();
         if instance.kind == Kind::Sphere
             && let (ahead, distance) = eye.seen_from(center).normalized()
             && distance > (radius + radius) * eye.w

@@ -42,6 +42,8 @@ pub struct Painter<'s> {
     /// The columns that the sink has asked for.
     pub wanted: Run,
     pub origin: [i32; 2],
+    /// The last column and row that have a ray. Much further outside the picture, fixed point overflows.
+    pub limits: [i32; 2],
     transfer: Transfer,
     /// A patch may hold a colour while it changes by this many quarters of a step.
     hold: u32,
@@ -51,7 +53,9 @@ pub struct Painter<'s> {
 impl<'s> Painter<'s> {
     #[inline(always)]
     pub fn new<N: Number>(page: &Page<'_, '_, N>, wanted: Run, sink: &'s mut dyn Sink) -> Self {
-        let transfer = page.frame.setting.image.transfer;
+        let image = &page.frame.setting.image;
+        let limit = |pixels: u32, origin: i32| (pixels * image.samples * 9 / 8) as i32 - origin;
+        let transfer = image.transfer;
         let hold = match page.quality {
             Quality::Draft => 16,
             // Linear light is cut to its top bits, which alone may cost nearly a whole code.
@@ -61,6 +65,10 @@ impl<'s> Painter<'s> {
         Self {
             wanted,
             origin: page.origin,
+            limits: [
+                limit(image.width, page.origin[0]),
+                limit(image.height, page.origin[1]),
+            ],
             transfer,
             hold,
             sink,

@@ -197,6 +197,9 @@ impl Sampler<'_, '_> {
         if let Some(sample) = samples.get_mut(row).and_then(|row| row.get_mut(column)) {
             known[row] |= 1 << column;
             let (x, y) = (*left + 2 * column as i32, *top + 2 * row as i32);
+            if x > self.painter.limits[0] || y > self.painter.limits[1] {
+                return sample.clue = Clue::MISSED;
+            }
             self.shader.sample(
                 &Place {
                     x,
@@ -218,6 +221,10 @@ impl Sampler<'_, '_> {
     #[inline(never)]
     fn gather(&mut self, Block { x, y, width }: Block) -> bool {
         let (across, down) = (width / 2, width.min(8) / 2);
+        let key = self.sample(x + across, y + down).clue.key;
+        if key == Clue::MISSED.key {
+            return false;
+        }
         if width > 4 && self.tolerance.minds_horizon {
             let [left, top] = self.lattice.corner;
             let middle = Place::covered(left + (x + across) as i32, top + (y + down) as i32);
@@ -227,10 +234,6 @@ impl Sampler<'_, '_> {
             {
                 return false;
             }
-        }
-        let key = self.sample(x + across, y + down).clue.key;
-        if key == Clue::MISSED.key {
-            return false;
         }
         for j in 0..3 {
             let y = y + j * down;
