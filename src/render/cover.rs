@@ -116,22 +116,18 @@ struct Cover<'c, 'v, 'p, 'f, N: Number> {
 impl<N: Number> Cover<'_, '_, '_, '_, N> {
     /// Shows a face wherever it is the nearest.
     #[inline(never)]
-    fn insert(&mut self, part: u32, is_traced: bool, coverage: &Coverage) {
+    fn insert(&mut self, part: u32, coverage: &Coverage) {
         let (faces, object) = (&mut *self.visibility.faces, self.object.index);
         // A part may come in more than one figure.
         let is_new = faces.len() <= 2
-            || faces.last().is_none_or(|last| {
-                last.part != part || last.object != object || last.is_traced != is_traced
-            });
+            || (faces.last()).is_none_or(|last| last.part != part || last.object != object);
         if is_new {
-            let ([near, far], size) = (
-                coverage.depths,
-                if is_traced { u32::MAX } else { coverage.size },
-            );
+            let ([near, far], size) = (coverage.depths, coverage.size);
             let mut face = Face::new(object, part, [near - self.spare, far + self.spare]);
-            (face.whole, face.is_inside) = (faces.len() as u8, coverage.side == Side::Inside);
-            (face.is_traced, face.is_small) = (is_traced, size < SMALL);
-            face.marks = Face::MODEST * u16::from(size < MODEST);
+            face.whole = faces.len() as u8;
+            face.marks = Face::INSIDE * u16::from(coverage.side == Side::Inside)
+                + Face::MODEST * u16::from(size < MODEST)
+                + Face::SMALL * u16::from(size < SMALL);
             if faces.push(face).is_err() {
                 return *self.result = Err(Full);
             }
@@ -210,18 +206,19 @@ impl<N: Number> Cover<'_, '_, '_, '_, N> {
 
 impl<N: Number> Target for Cover<'_, '_, '_, '_, N> {
     fn take(&mut self, part: u32, coverage: &Coverage) {
-        self.insert(part, false, coverage);
+        self.insert(part, coverage);
     }
 
     /// All the parts that rays find count as one face.
     fn trace(&mut self, coverage: &Coverage) {
         let (window, mut found) = (self.visibility.window, coverage.clone());
+        found.size = u32::MAX;
         for (row, run) in coverage.iter() {
             let (run, y) = (run.within(window.columns()), window.top + row as i32);
             for x in run.start..run.end {
                 if self.object.hit(0, &self.page.camera.query(x, y)).is_some() {
                     (found.rows, found.runs[row]) = (row..row + 1, Run::new(x, x + 1));
-                    self.insert(0, true, &found);
+                    self.insert(Face::TRACED, &found);
                 }
             }
         }

@@ -33,7 +33,7 @@ pub fn cut_faces<N: Number>(
             && (object.scatters || object.mapping != 0)
             && object.instance.kind > Kind::Ellipsoid
             && face.shows()
-            && !face.is_small
+            && !face.is_small()
         {
             let mut view = FaceView::new(page, object);
             view.whole.needs_points = false;

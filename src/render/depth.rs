@@ -170,7 +170,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
     #[inline(never)]
     fn facet(&self, face: &mut Face, window: &Window) -> Known<N::Real> {
         let (object, camera) = (
-            self.object(face).filter(|_| !face.is_traced)?,
+            self.object(face).filter(|_| !face.is_traced())?,
             self.page.camera,
         );
         let mut facet = object
@@ -201,7 +201,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
         if own.index == other.index
             && own.instance.kind == Kind::Convex
             && !own.surrounds_eye
-            && !new_face.is_traced
+            && !new_face.is_traced()
         {
             return Order::Behind;
         }

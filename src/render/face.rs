@@ -54,14 +54,16 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
     #[inline(always)]
     pub fn turn_to(&mut self, face: &Face, projection: Option<&Projection>) {
         let (object, whole) = (self.object, &mut self.whole);
-        (self.part, self.side, self.is_traced) = (face.part, face.side(), face.is_traced);
+        (self.part, self.side, self.is_traced) = (face.part, face.side(), face.is_traced());
         whole.is_smooth = false;
         whole.form = Form::Curved;
         whole.normals = None;
         whole.paint = None;
         whole.look.albedo = object.albedo;
         whole.look.bsdf = None;
-        if !face.is_traced {
+        if face.is_traced() {
+            self.part = 0;
+        } else {
             object
                 .primitive
                 .face(&object.instance, face.part, projection, whole);

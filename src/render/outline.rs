@@ -117,7 +117,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
     #[inline(always)]
     fn mark(&mut self, [own, other]: [u8; 2], run: Run, step: [i32; 2], y: i32, mask: &mut Mask) {
         let faces = &self.visibility.faces;
-        if own == other && !faces[usize::from(own)].is_traced {
+        if own == other && !faces[usize::from(own)].is_traced() {
             return;
         }
         match self.are_apart(own, other) {
@@ -137,7 +137,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
         if own == BACKGROUND || other == BACKGROUND || a.object != b.object {
             return Some(true);
         }
-        if a.is_traced || b.is_traced {
+        if a.is_traced() || b.is_traced() {
             return None;
         }
         let (

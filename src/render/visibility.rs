@@ -42,10 +42,6 @@ pub struct Face {
     pub whole: u8,
     /// The next piece of that, or 0.
     pub next: u8,
-    /// Whether it was found by rays, and so may be any shape and show either side.
-    pub is_traced: bool,
-    pub is_small: bool,
-    pub is_inside: bool,
 }
 
 impl Face {
@@ -58,8 +54,15 @@ impl Face {
     pub const NARROWED: u16 = 1 << 11;
     /// Its box in the picture has some hundreds of samples at most.
     pub const MODEST: u16 = 1 << 13;
+    /// It has so few that no stage should spend much on it alone.
+    pub const SMALL: u16 = 1 << 14;
+    /// It shows its inner side.
+    pub const INSIDE: u16 = 1 << 15;
     /// It has one colour all over.
     const EVEN: u16 = 1 << 12;
+
+    /// The part of a face that was found by rays, and so may be any shape and show either side.
+    pub const TRACED: u32 = u32::MAX;
 
     /// A face that does not show yet.
     #[inline(always)]
@@ -75,8 +78,18 @@ impl Face {
     }
 
     #[inline(always)]
+    pub fn is_traced(&self) -> bool {
+        self.part == Self::TRACED
+    }
+
+    #[inline(always)]
+    pub fn is_small(&self) -> bool {
+        self.marks & Self::SMALL != 0
+    }
+
+    #[inline(always)]
     pub fn side(&self) -> Side {
-        if self.is_inside {
+        if self.marks & Self::INSIDE != 0 {
             Side::Inside
         } else {
             Side::Outside

@@ -53,7 +53,8 @@ fn seam<N: Number>(cube: &Affine<N::Real>, offset: N::Real, error: N::Real) -> (
     let reach = cube.origin.max_abs() + size;
     let mut seam = reach.halved(21) + offset.halved(22) + size * error;
     if N::FIXED_POINT {
-        seam = seam + N::Real::power_of_two(2);
+        // One as wide as the scene itself would overflow.
+        seam = (seam + N::Real::power_of_two(2)).min(N::Real::power_of_two(24));
     }
     (seam, reach)
 }

@@ -46,9 +46,10 @@ pub fn shade<N: Number>(
         painter,
         lattice: &mut None,
     };
+    let corner = Place::corner_of(&canvas.visibility.window);
     let faces = &mut canvas.visibility.faces[..];
     if !faces[usize::from(BACKGROUND)].shows() {
-    } else if let Some(color) = Sky(page).even_color() {
+    } else if let Some(color) = Sky(page).even_color(&corner) {
         faces[usize::from(BACKGROUND)].set_color(color);
     } else {
         let change = match page.frame.setting.background.custom {
@@ -142,10 +143,10 @@ impl<N: Number> Lighting<'_, '_, N> {
         {
             let (marks, next) = (piece.marks, piece.next);
             let mirrors = marks & (Face::MIRRORS_SKY | Face::MIRRORS_OBJECTS);
-            let kind = kind * (1 + 8 * u32::from(piece.is_small) + u32::from(mirrors));
+            let kind = kind * (1 + 8 * u32::from(piece.is_small()) + u32::from(mirrors));
             if kind != plan.kind || kind == 0 {
                 self.mirrors_sky = mirrors == Face::MIRRORS_SKY;
-                *plan = self.plan(kind, piece.is_small, demands);
+                *plan = self.plan(kind, piece.is_small(), demands);
             }
             self.shadows.blocked = u32::from(marks) & ((1 << LIGHTS) - 1) | behind;
             if self.view.object.mapping != 0 {
@@ -156,7 +157,7 @@ impl<N: Number> Lighting<'_, '_, N> {
                 piece.set_color(Matte(self).even_color());
             } else if let Some(one_color) = self.view.page.frame.setting.shortcuts.one_color
                 && plan.may_be_matte
-                && piece.is_small
+                && piece.is_small()
                 && !self.view.has_gradients()
                 && let Some(color) = one_color(self, canvas.painter)
             {
@@ -196,13 +197,14 @@ impl<N: Number> Lighting<'_, '_, N> {
     /// Paints a piece with the leanest shader that will do.
     #[inline(never)]
     fn paint(&self, id: u8, plan: &Plan, is_matte: bool, canvas: &mut Canvas<'_, '_, '_>) {
+        let corner = Place::corner_of(&canvas.visibility.window);
         let mut paint = |shader: &dyn Shader| {
             let Some(piece) = canvas.visibility.faces.get_mut(usize::from(id)) else {
                 return;
             };
             if plan.change == Change::None {
                 let mut sample = Sample::BLANK;
-                shader.sample(&Place::covered(0, 0), &mut sample);
+                shader.sample(&corner, &mut sample);
                 return piece.set_color(sample.color);
             }
             // A modest face has fewer samples than its blocks would.

@@ -1,6 +1,7 @@
 //! What gives a face's samples their colours.
 
 use crate::pixel::Linear;
+use crate::raster::Window;
 
 /// What tells whether other colours can be guessed from a sample's.
 #[derive(Clone, Copy)]
@@ -50,6 +51,11 @@ pub struct Place {
 }
 
 impl Place {
+    #[inline(always)]
+    pub fn corner_of(window: &Window) -> Self {
+        Self::covered(window.left, window.top)
+    }
+
     #[inline(always)]
     pub fn covered(x: i32, y: i32) -> Self {
         Self {

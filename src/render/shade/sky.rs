@@ -11,13 +11,13 @@ pub struct Sky<'p, 'f, N: Number>(pub &'p Page<'p, 'f, N>);
 impl<N: Number> Sky<'_, '_, N> {
     /// Its colour, if that is the same everywhere.
     #[inline(always)]
-    pub fn even_color(&self) -> Option<Linear> {
+    pub fn even_color(&self, anywhere: &Place) -> Option<Linear> {
         let (setting, mut sample) = (self.0.frame.setting, Sample::BLANK);
         let background = &setting.background;
         if setting.image.transparent {
         } else if background.is_plain || (self.0.camera.is_parallel && background.custom.is_none())
         {
-            self.sample(&Place::covered(0, 0), &mut sample);
+            self.sample(anywhere, &mut sample);
         } else {
             return None;
         }

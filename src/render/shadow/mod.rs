@@ -50,7 +50,7 @@ pub fn find_shadows<N: Number>(
             {
                 let is_mesh = object.instance.kind == Kind::Mesh;
                 let mask = mask.get_or_insert_with(|| Mask::new(&visibility.window));
-                let is_packed = is_mesh && (face.is_small || blockers.others == Set::NONE);
+                let is_packed = is_mesh && (face.is_small() || blockers.others == Set::NONE);
                 if !is_packed || blockers.shut_in(face) {
                     Receiver::shade(page, blockers, visibility, mask, id)?;
                 }
@@ -108,7 +108,9 @@ impl<'b, 'f, N: Number> Blockers<'b, 'f, N> {
     /// Whether a face is on the inside of a closed solid that the light is outside of.
     #[inline(always)]
     fn shut_in(&self, face: &Face) -> bool {
-        face.is_inside && self.receiver.surrounds_eye && !self.is_light_in(self.receiver)
+        face.side() == Side::Inside
+            && self.receiver.surrounds_eye
+            && !self.is_light_in(self.receiver)
     }
 
     /// Which faces of a closed blocker are enough to find its shadow.
@@ -167,7 +169,8 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         self.view.whole.needs_points = !light.is_distant;
         self.view.turn_to(&face, None);
         let (bsdf, whole) = (self.view.bsdf(), &self.view.whole);
-        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced) || self.view.traces_own_shadows() {
+        if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced()) || self.view.traces_own_shadows()
+        {
             return;
         }
         match whole.form {
@@ -185,7 +188,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
             Form::Ground(sphere) => self.find_on_ground(&sphere, &window, 0),
             Form::Sphere(Sphere { center, radius, .. }) => self.gather(center, radius, &window),
             Form::Curved => {
-                let (center, radius) = match face.is_traced {
+                let (center, radius) = match face.is_traced() {
                     true => (instance.bounds.center, instance.bounds.radius),
                     false => object.primitive.cluster(instance, face.part),
                 };

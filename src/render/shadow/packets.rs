@@ -106,7 +106,7 @@ fn on_mesh<'f, N: Number>(
         if let Some(face) = face.filter(|face| face.shows() && !blockers.shut_in(face))
             && let Some(own) = mesh.face_of(face.part)
         {
-            let (count, is_large) = (patches.len(), !(face.is_small || own.is_smooth()));
+            let (count, is_large) = (patches.len(), !(face.is_small() || own.is_smooth()));
             let _ = patches.push(Patch {
                 points: Vec::new(),
                 thickness: N::ZERO,
