@@ -17,7 +17,7 @@ pub(crate) use coverage::{Coverage, ROWS, Run, Window};
 pub(crate) use frustum::Frustum;
 pub(crate) use gradient::Gradient;
 pub(crate) use line::Line;
-pub(crate) use polygon::{Projection, Vertex};
+pub(crate) use polygon::{Project, Projection, Vertex};
 pub(crate) use view::{Sides, View};
 
 use crate::math::{Number, Scalar, Vector};

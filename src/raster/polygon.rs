@@ -41,6 +41,9 @@ pub struct Projection {
     height: i32,
 }
 
+/// Gives a projection to the few faces that need one.
+pub type Project<'p> = &'p dyn Fn() -> Option<&'p Projection>;
+
 /// A corner of a polygon, in the picture.
 #[derive(Clone, Copy, Default)]
 pub struct Vertex {

@@ -37,7 +37,7 @@ pub fn cut_faces<N: Number>(
         {
             let mut view = FaceView::new(page, object);
             view.whole.needs_points = false;
-            view.turn_to(face, None);
+            view.turn_to(face, &|| None);
             if let Some(plane) = view.is_flat().then(|| view.plane()).flatten() {
                 for cut in [shortcuts.cut_mirror, shortcuts.cut_checker]
                     .iter()

@@ -17,6 +17,7 @@ use crate::shape::{Facet, Kind};
 #[derive(Clone, Copy)]
 enum Order<R> {
     Behind,
+    InFront,
     /// The new one is nearer just where this is positive.
     Split(Line<R>),
     /// It is certainly nearer where the first is positive, and further where the second is.
@@ -81,6 +82,7 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
         let mut unknown = run;
         match &self.orders[slot].1 {
             Order::Behind => return (Run::NONE, run.end),
+            Order::InFront => return (run, run.end),
             Order::Split(line) => return (run.within(line.positive_in_row(y)), run.end),
             Order::Bounded(lines) => {
                 for (line, is_nearer) in lines.iter().zip([true, false]) {
@@ -204,6 +206,18 @@ impl<'p, 'f, N: Number> DepthTest<'p, 'f, N> {
             && !new_face.is_traced()
         {
             return Order::Behind;
+        }
+        if own.index == other.index
+            && let Some(is_nearer) = own.primitive.is_nearer(
+                (new_face.part, new_face.side()),
+                (old_face.part, old_face.side()),
+            )
+        {
+            return if is_nearer {
+                Order::InFront
+            } else {
+                Order::Behind
+            };
         }
         self.load(new_face, old_face, window);
         let (Some(new), Some(old)) = (&self.new, &self.old.1) else {

@@ -7,7 +7,7 @@ use crate::frame::{Hit, Placed};
 use crate::integrator::Surface;
 use crate::material::Bsdf;
 use crate::math::{Number, Plane, Rgb, Scalar, Side, Sphere, Vector, apart};
-use crate::raster::Projection;
+use crate::raster::Project;
 use crate::ray::Crossing;
 use crate::shape::{FaceLook, Form, Look};
 
@@ -52,7 +52,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
 
     /// Turns to a face of its object.
     #[inline(always)]
-    pub fn turn_to(&mut self, face: &Face, projection: Option<&Projection>) {
+    pub fn turn_to(&mut self, face: &Face, project: Project<'_>) {
         let (object, whole) = (self.object, &mut self.whole);
         (self.part, self.side, self.is_traced) = (face.part, face.side(), face.is_traced());
         whole.is_smooth = false;
@@ -66,7 +66,7 @@ impl<'p, 'f, N: Number> FaceView<'p, 'f, N> {
         } else {
             object
                 .primitive
-                .face(&object.instance, face.part, projection, whole);
+                .face(&object.instance, face.part, project, whole);
         }
         match whole.form {
             Form::Flat(point) => {

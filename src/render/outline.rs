@@ -199,7 +199,7 @@ impl<'p, 'f, N: Number> Seams<'_, '_, 'p, 'f, N> {
             self.page.frame.objects.get(face.object as usize)?,
         );
         view.whole.needs_points = needs_points;
-        view.turn_to(face, None);
+        view.turn_to(face, &|| None);
         Some(view)
     }
 

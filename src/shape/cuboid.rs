@@ -4,7 +4,7 @@ use super::{FaceLook, Facet, Fit, Form, Geometry, Instance, Kind, Look, Primitiv
 use crate::bvh::Steps;
 use crate::error::Fault;
 use crate::math::{Affine, Homogeneous, Number, Point3, Scalar, Unit, Vec3, Vector};
-use crate::raster::{Projection, Raster, Vertex};
+use crate::raster::{Project, Raster, Vertex};
 use crate::ray::{Crossing, Query};
 
 /// A box along the axes. Turn it with [`Object::with_transform`](crate::Object::with_transform).
@@ -121,13 +121,7 @@ impl<N: Number> Primitive<N> for Cube {
         draw_faces(instance, raster, |raster, face| raster.emit(face));
     }
 
-    fn face(
-        &self,
-        instance: &Instance<N>,
-        part: u32,
-        _: Option<&Projection>,
-        face: &mut FaceLook<'_, N>,
-    ) {
+    fn face(&self, instance: &Instance<N>, part: u32, _: Project<'_>, face: &mut FaceLook<'_, N>) {
         face.look.normal = normal(instance, part);
         face.form = Form::Flat(
             instance.bounds.center

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::math::{
     Affine, Homogeneous, Number, Point3, Real, Scalar, Side, Unit, Vec3, Vector, rarely,
 };
-use crate::raster::{Projection, Raster};
+use crate::raster::{Project, Raster};
 use crate::ray::{Crossing, Query};
 
 /// A flat, filled circle.
@@ -267,13 +267,7 @@ impl<N: Number, O: Outline> Primitive<N> for Flat<O> {
         }
     }
 
-    fn face(
-        &self,
-        instance: &Instance<N>,
-        _: u32,
-        _: Option<&Projection>,
-        face: &mut FaceLook<'_, N>,
-    ) {
+    fn face(&self, instance: &Instance<N>, _: u32, _: Project<'_>, face: &mut FaceLook<'_, N>) {
         (face.look.normal, face.form) = (instance.normals[2], Form::Flat(instance.bounds.center));
     }
 

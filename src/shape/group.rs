@@ -8,7 +8,7 @@ use crate::bvh::{Bounds, GridRay, Link, Node, Walk, field};
 use crate::error::Fault;
 use crate::material::{Bsdf, Optics, Record};
 use crate::math::{Color, Homogeneous, Number, Point3, Ray, Real, Rgb, Side, Sphere, Vec3, Vector};
-use crate::raster::{Frustum, Projection, Raster};
+use crate::raster::{Frustum, Project, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
 use crate::texture::{level, share};
 
@@ -177,13 +177,7 @@ impl<N: Number> Primitive<N> for Group<'_> {
         }
     }
 
-    fn face(
-        &self,
-        instance: &Instance<N>,
-        part: u32,
-        _: Option<&Projection>,
-        face: &mut FaceLook<'_, N>,
-    ) {
+    fn face(&self, instance: &Instance<N>, part: u32, _: Project<'_>, face: &mut FaceLook<'_, N>) {
         face.form = self
             .sphere(instance, part)
             .map_or(Form::Curved, Form::Sphere);

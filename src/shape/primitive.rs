@@ -10,7 +10,7 @@ use crate::material::{Bsdf, Optics};
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Ray, Rgb, Scalar, Side, Sphere, Unit, Vec3, Vector,
 };
-use crate::raster::{Gradient, Projection, Raster, View, Window};
+use crate::raster::{Gradient, Project, Projection, Raster, View, Window};
 use crate::ray::{Beam, Crossing, Query};
 
 /// What [`Object::solid`](crate::Object::solid) takes: a shape that lives in the cube from -1 to
@@ -160,18 +160,23 @@ pub trait Primitive<N: Number>: Sync {
     /// Draws its parts.
     fn cover(&self, instance: &Instance<N>, raster: &mut Raster<'_, N>);
 
+    /// Whether one part is in front of another wherever both show these sides, if that is quick to tell.
+    fn is_nearer(&self, _own: (u32, Side), _other: (u32, Side)) -> Option<bool> {
+        None
+    }
+
     /// The projection that [`face`](Self::face) needs for what varies across a part, if it has any such.
     fn projection(&self, _: &Instance<N>, _: &View<N::Real>, _: &Window) -> Option<Projection> {
         None
     }
 
-    /// Fills in what all of a part that it has drawn is like. With no `projection`, smooth
+    /// Fills in what all of a part that it has drawn is like. Unless it can `project`, smooth
     /// normals and paint are left out.
     fn face<'a>(
         &'a self,
         _: &Instance<N>,
         _part: u32,
-        _projection: Option<&Projection>,
+        _project: Project<'_>,
         _: &mut FaceLook<'a, N>,
     ) {
     }

@@ -7,7 +7,7 @@ use crate::error::Fault;
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Point3, Ray, Real, Scalar, Side, Unit, Vector,
 };
-use crate::raster::{Coverage, Projection, Raster};
+use crate::raster::{Coverage, Project, Raster};
 use crate::ray::{Crossing, Query};
 
 /// A cylinder, closed at both ends.
@@ -198,13 +198,7 @@ impl<N: Number> Primitive<N> for Round {
         raster.emit_around(SIDE, &shown_cap);
     }
 
-    fn face(
-        &self,
-        instance: &Instance<N>,
-        part: u32,
-        _: Option<&Projection>,
-        face: &mut FaceLook<'_, N>,
-    ) {
+    fn face(&self, instance: &Instance<N>, part: u32, _: Project<'_>, face: &mut FaceLook<'_, N>) {
         if part != SIDE {
             face.look.normal = cap_normal(instance, part);
             face.form =

@@ -6,7 +6,7 @@ use crate::error::Fault;
 use crate::math::{
     Affine, Homogeneous, Number, Plane, Point3, Ray, Real, Scalar, Sphere, Unit, Vec3, Vector,
 };
-use crate::raster::{Projection, Raster};
+use crate::raster::{Project, Raster};
 use crate::ray::{Beam, Crossing, Query, Wanted};
 
 /// The ball that fills its cube.
@@ -145,13 +145,7 @@ impl<N: Number> Primitive<N> for Ball {
         }
     }
 
-    fn face(
-        &self,
-        instance: &Instance<N>,
-        _: u32,
-        _: Option<&Projection>,
-        face: &mut FaceLook<'_, N>,
-    ) {
+    fn face(&self, instance: &Instance<N>, _: u32, _: Project<'_>, face: &mut FaceLook<'_, N>) {
         if instance.kind == Kind::Sphere {
             face.form = Form::Sphere(instance.bounds);
         } else if instance.is_similar {

@@ -14,6 +14,8 @@ mod shader;
 mod sky;
 mod tolerance;
 
+use core::cell::OnceCell;
+
 use canvas::Canvas;
 pub use facets::{OneColor, one_color};
 pub use lighting::{Lighting, PlainFlat, PlainSphere};
@@ -88,11 +90,11 @@ fn shade_object<N: Number>(
 ) -> usize {
     let (page, object) = (view.page, view.object);
     let (frame, demands) = (page.frame, Demands::of(page));
-    let projection = (object.primitive).projection(
-        &object.instance,
-        &page.camera.view,
-        &canvas.visibility.window,
-    );
+    let (window, projection) = (canvas.visibility.window, OnceCell::new());
+    let project = || {
+        let find = || (object.primitive).projection(&object.instance, &page.camera.view, &window);
+        projection.get_or_init(find).as_ref()
+    };
     let mut lighting = Lighting {
         shadows: Shadows::UNKNOWN,
         mirrors_sky: false,
@@ -108,7 +110,7 @@ fn shade_object<N: Number>(
         .filter(|face| face.object == object.index && usize::from(face.whole) == id)
     {
         if face.shows() {
-            lighting.view.turn_to(face, projection.as_ref());
+            lighting.view.turn_to(face, &project);
             lighting.shade_pieces(id as u8, &mut plan, &demands, canvas);
         }
         id += 1;

@@ -89,7 +89,7 @@ impl<N: Number> Target for Projected<'_, '_, '_, '_, '_, N> {
     fn trace(&mut self, coverage: &Coverage) {
         let receiver = &mut *self.receiver;
         if !core::mem::replace(&mut receiver.view.whole.needs_points, true) {
-            receiver.view.turn_to(&receiver.face, None);
+            receiver.view.turn_to(&receiver.face, &|| None);
         }
         let whole = Occluder {
             bounds: self.blocker.instance.bounds,

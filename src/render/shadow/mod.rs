@@ -167,7 +167,7 @@ impl<'f, N: Number> Receiver<'_, '_, '_, 'f, N> {
         let (object, face, light) = (self.view.object, self.face, self.blockers.light);
         let (instance, window) = (&object.instance, self.visibility.window_of(&face));
         self.view.whole.needs_points = !light.is_distant;
-        self.view.turn_to(&face, None);
+        self.view.turn_to(&face, &|| None);
         let (bsdf, whole) = (self.view.bsdf(), &self.view.whole);
         if !(bsdf.is_diffuse || bsdf.is_shiny || face.is_traced()) || self.view.traces_own_shadows()
         {

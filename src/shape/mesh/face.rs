@@ -43,6 +43,27 @@ impl MeshFace<'_> {
         self.leaf.has(Section::VertexNormals)
     }
 
+    /// The side of another face's plane that it lies on, unless it crosses that or lies in it.
+    #[inline(never)]
+    pub(super) fn side_of(&self, other: &Self) -> Option<Side> {
+        let normal = other.leaf.normal(other.number).steps();
+        let origin = other.leaf.point(other.leaf.corners(other.number)[0]);
+        let (mut is_above, mut is_below) = (false, false);
+        for corner in self.leaf.corners(self.number) {
+            let way = (self.leaf.point(corner) - origin).map(|c| c >> 1);
+            let height = normal.x * way.x + normal.y * way.y + normal.z * way.z;
+            // The corners are rounded to the grid, and the normal to 15 bits.
+            let doubt = (1 << 15) + 4 * (way.x.abs() + way.y.abs() + way.z.abs());
+            is_above |= height > doubt;
+            is_below |= height < -doubt;
+        }
+        (is_above != is_below).then_some(if is_above {
+            Side::Outside
+        } else {
+            Side::Inside
+        })
+    }
+
     /// The curved surface over it, if it is smooth, as seen from one side. These are its corners.
     #[inline(never)]
     pub fn bulge<N: Number>(

@@ -22,7 +22,7 @@ use super::{FaceLook, Facet, Fit, Form, Instance, Kind, Look, Primitive, Shape};
 use crate::bvh::{Bounds, Steps, field};
 use crate::error::Fault;
 use crate::math::{Homogeneous, Number, Plane, Real, Rgb, Scalar, Side, Unit, Vector};
-use crate::raster::{Gradient, Projection, Raster, View, Window};
+use crate::raster::{Gradient, Project, Projection, Raster, View, Window};
 use crate::ray::{Crossing, Query};
 use crate::texture::{PaletteImage, level};
 
@@ -204,6 +204,13 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         self.draw(instance, raster);
     }
 
+    /// After Newell, Newell and Sancha (1972): one face lies wholly to one side of the other's plane.
+    fn is_nearer(&self, own: (u32, Side), other: (u32, Side)) -> Option<bool> {
+        let (face, rival) = (self.face_of(own.0)?, self.face_of(other.0)?);
+        let is_before_rival = face.side_of(&rival).map(|side| side == other.1);
+        is_before_rival.or_else(|| rival.side_of(&face).map(|side| side != own.1))
+    }
+
     fn projection(
         &self,
         instance: &Instance<N>,
@@ -219,14 +226,16 @@ impl<N: Number> Primitive<N> for Mesh<'_> {
         &'f self,
         instance: &Instance<N>,
         part: u32,
-        projection: Option<&Projection>,
+        project: Project<'_>,
         whole: &mut FaceLook<'f, N>,
     ) {
         let Some((leaf, face, corners)) = self.locate(part) else {
             return;
         };
         whole.is_smooth = leaf.has(Section::VertexNormals);
-        if let Some(projection) = projection.filter(|_| whole.is_smooth || self.painter.is_some()) {
+        if (whole.is_smooth || self.painter.is_some())
+            && let Some(projection) = project()
+        {
             self.gradients(instance, part, projection, whole);
         }
         self.plain_look(instance, &leaf, face, &mut whole.look);
