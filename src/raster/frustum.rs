@@ -53,7 +53,9 @@ impl Frustum {
         self.len = 0;
         for index in 0..self.walls.len() {
             if self.walls[index].cuts(bounds) {
-                self.walls.swap(self.len % 5, index);
+                if let Ok([kept, wall]) = self.walls.get_disjoint_mut([self.len, index]) {
+                    *kept = *wall;
+                }
                 self.len += 1;
             }
         }

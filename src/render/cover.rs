@@ -63,7 +63,8 @@ pub fn find_faces<N: Number>(
     visibility: &mut Visibility<'_>,
 ) -> Result<(), Full> {
     let (view, window) = (&page.camera.view, visibility.window);
-    let (mut test, mut result) = (DepthTest::new(page), Ok(()));
+    let mut test = DepthTest::new(page);
+    let mut result = Ok(());
     let spare = page.frame.setting.seam.to_steps(1).min(1 << 28) + 2;
     page.frame.objects_in(
         view,

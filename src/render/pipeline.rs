@@ -177,7 +177,7 @@ impl<N: Number> Page<'_, '_, N> {
     /// Paints `wanted` in windows as large as the buffers can hold.
     #[inline(never)]
     fn paint(&self, wanted: &Window, faces: &mut VecView<Face>, sink: &mut dyn Sink) {
-        let mut rows = [Row::BLANK; ROWS];
+        let mut rows = const { [Row::BLANK; ROWS] };
         // An outline takes one more column.
         let widest = WIDEST - GRAIN * i32::from(self.frame.setting.outline.is_some());
         let (mut width, mut top) = (widest, wanted.top);

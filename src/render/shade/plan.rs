@@ -99,7 +99,8 @@ impl<N: Number> Lighting<'_, '_, N> {
         };
 
         let (mut tolerance, is_exact) = (
-            change.tolerance(page.quality),
+            // A mesh's texels are as quick to look up as to guess.
+            (change.tolerance(page.quality)).filter(|_| whole.paint.is_none()),
             page.quality == Quality::Exact,
         );
         if let Some(tolerance) = &mut tolerance {
