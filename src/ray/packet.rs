@@ -283,7 +283,7 @@ impl<'p, N: Number> Overhead<'p, N> {
             sizes: rows.map(|row| row.map(i32::abs)),
             shift: 15 - drop,
             offset,
-            blur: (5 << drop) + (distance >> 12) + margin.confined().to_i32(),
+            blur: (5 << drop) + (distance >> 12) + margin.to_i32().min(1 << 28),
         }
     }
 

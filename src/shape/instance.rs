@@ -120,6 +120,12 @@ impl<N: Number> Instance<N> {
             settle(&mut self.to_world, offset);
         }
         let to_world = &self.to_world;
+        // Rounding can leave a plane out of reach, if its point is millions of times further off.
+        if N::FIXED_POINT && to_world.origin.max_abs().octave() > 28 {
+            return Err(Fault::BeyondFixed {
+                limit: "a plane's point to lie nearer to the rest of the scene",
+            });
+        }
         self.seam = seam::<N>(to_world, offset, fit.error).0;
 
         // The dot products of the axes bound how far the cube and the ball in it reach.
