@@ -271,7 +271,8 @@ impl<'j, 'f, N: Number> Job<'j, '_, 'f, N> {
         let (mut up, mut height) = light.seen_from(origin);
         let halvings = light.place.w.octave().unsigned_abs().min(31);
         for is_retry in [false, true] {
-            let lamp = (!light.is_distant).then(|| (height.to_i32(), halvings));
+            // Rounding may put a lamp that lies on the face just under it.
+            let lamp = (!light.is_distant).then(|| (height.to_i32().max(0), halvings));
             packet.view = LightView::new(origin, up, lamp);
             for patch in patches {
                 let extent = packet
