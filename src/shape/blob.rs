@@ -164,8 +164,9 @@ impl<'a> Blob<'a> {
             extent: vector(header, 5),
         };
         let Vec3 { x, y, z } = grid.extent;
-        let longest = x.max(y).max(z);
-        if !(x.min(y).min(z) >= 1.0 / 32768.0 && longest > 0.4 && longest <= 1.0) {
+        // `max` passes over what is not a number, so each is compared by itself.
+        let (least, longest) = (1.0 / 32768.0, x.max(y).max(z));
+        if !(x >= least && y >= least && z >= least && longest > 0.4 && longest <= 1.0) {
             return Self::unreadable("the baked data is corrupt");
         }
         Self {
