@@ -374,21 +374,27 @@ impl Sampler<'_, '_> {
 }
 
 impl Lattice {
+    /// The colours at the corners of a square, in reading order.
     #[inline(always)]
-    fn color(&self, x: usize, y: usize) -> Linear {
-        self.samples[(y / 2).min(4)][(x / 2).min(16)].color
+    fn corners(&self, x: usize, y: usize, side: usize) -> [Linear; 4] {
+        let (left, right) = ((x / 2).min(16), ((x + side) / 2).min(16));
+        let (upper, lower) = (
+            &self.samples[(y / 2).min(4)],
+            &self.samples[((y + side) / 2).min(4)],
+        );
+        [
+            upper[left].color,
+            upper[right].color,
+            lower[left].color,
+            lower[right].color,
+        ]
     }
 
     /// Fills in 4×4 pixels from the samples at their corners.
     #[inline(never)]
     fn blend_quarter(&mut self, x: usize, y: usize) {
         let (x, y) = (x & 28, y & 4);
-        let [a, b, c, d] = [
-            self.color(x, y),
-            self.color(x + 4, y),
-            self.color(x, y + 4),
-            self.color(x + 4, y + 4),
-        ];
+        let [a, b, c, d] = self.corners(x, y, 4);
         for (row, pixels) in (0..).zip(&mut self.pixels[y..y + 4]) {
             let (from, to) = (a.towards(c, 4 * row), b.towards(d, 4 * row));
             pixels[x % 8..][..4].copy_from_slice(&[
@@ -404,12 +410,7 @@ impl Lattice {
     #[inline(never)]
     fn blend_quad(&mut self, x: usize, y: usize) {
         let (x, y) = (x & 30, y & 6);
-        let [a, b, c, d] = [
-            self.color(x, y),
-            self.color(x + 2, y),
-            self.color(x, y + 2),
-            self.color(x + 2, y + 2),
-        ];
+        let [a, b, c, d] = self.corners(x, y, 2);
         let (below, beyond) = (a.midway(c), b.midway(d));
         (self.pixels[y][x % 8], self.pixels[y][x % 8 + 1]) = (a, a.midway(b));
         (self.pixels[y + 1][x % 8], self.pixels[y + 1][x % 8 + 1]) = (below, below.midway(beyond));
